@@ -1,0 +1,27 @@
+cmake_minimum_required(VERSION 3.25)
+project(Busbar VERSION 0.1.0 DESCRIPTION "Azure Service Bus on a developer's desk" LANGUAGES CXX)
+
+option(BUSBAR_EXPLORER "Build the desktop explorer" ON)
+option(BUSBAR_TESTS "Build the tests and benchmarks" ON)
+option(BUSBAR_WERROR "Treat compiler warnings as errors" OFF)
+
+find_package(Qt6 6.4 REQUIRED COMPONENTS Core Network Sql WebSockets)
+find_package(Boost 1.81 CONFIG REQUIRED)
+find_package(nlohmann_json 3.11 REQUIRED)
+find_package(CLI11 2.1 REQUIRED)
+find_package(OpenSSL 3 REQUIRED COMPONENTS Crypto)
+
+list(APPEND CMAKE_MODULE_PATH "${PROJECT_SOURCE_DIR}/cmake")
+include(BusbarTargets)
+
+add_subdirectory(broker)
+if(BUSBAR_EXPLORER)
+    find_package(Qt6 6.4 REQUIRED COMPONENTS Widgets Svg)
+    find_package(QScintilla REQUIRED)
+    add_subdirectory(ui)
+endif()
+add_subdirectory(app)
+if(BUSBAR_TESTS)
+    enable_testing()
+    add_subdirectory(tests)
+endif()

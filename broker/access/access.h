@@ -1,0 +1,50 @@
+#pragma once
+
+#include "model/entity.h"
+
+namespace busbar::engine {
+class Engine;
+}
+
+namespace busbar::access {
+
+/// From which peers the emulator's public key, and Entra tokens, are accepted.
+enum class EmulatorKey { Loopback, Anywhere, Off };
+
+/// The two secret keys of the policy RootManageSharedAccessKey.
+struct RootKeys {
+    QString primary;
+    QString secondary;
+};
+
+/// What a verified credential allows.
+struct Grant {
+    QString scope; ///< A lower-case resource path; empty for the whole namespace.
+    Rights rights;
+    Time expiresAt = latestTime; ///< On the wall clock.
+    bool isOwner = false;        ///< Made with a secret root key, so it also opens keys, flows and settings.
+
+    /// Whether `path` is the scope or lies below it, by whole segments. Does not look at the expiry.
+    bool allows(const QString& path, Right right) const;
+};
+
+/// Checks credentials for every protocol. Each check throws Error (Unauthorized) naming the cause, never a key.
+class Access {
+public:
+    /// The engine supplies the wall clock and entities' own policies.
+    Access(const engine::Engine& engine, RootKeys keys, EmulatorKey emulatorKey);
+
+    /// `SharedAccessSignature ...` or an Entra token, told apart by the text itself. `path` is the resource it is
+    /// presented for, where entity policies are looked up.
+    Grant checkToken(const QString& token, const QString& path, bool peerIsLoopback) const;
+
+    /// A policy's name and its key, as in SASL PLAIN.
+    Grant checkKey(const QString& policy, const QString& key, bool peerIsLoopback) const;
+
+private:
+    const engine::Engine& m_engine;
+    RootKeys m_keys;
+    EmulatorKey m_emulatorKey;
+};
+
+} // namespace busbar::access

@@ -1,0 +1,25 @@
+#pragma once
+
+#include <QIODevice>
+
+#include <functional>
+
+namespace busbar::engine {
+class Engine;
+}
+namespace busbar::access {
+class Access;
+}
+
+namespace busbar::amqp {
+
+struct Peer {
+    QIODevice* stream; ///< Open, with the protocol header still unread. Reports bytesToWrite() and bytesWritten().
+    bool isLoopback;
+    std::function<void()> hangUp; ///< Closes the stream once what was written has left, and then deletes it.
+};
+
+/// Speaks AMQP 1.0 on the stream for as long as it lives: the connection becomes the stream's child.
+void serve(Peer peer, engine::Engine& engine, const access::Access& access);
+
+} // namespace busbar::amqp

@@ -1,0 +1,77 @@
+#pragma once
+
+#include "model/entity.h"
+#include "model/result.h"
+
+#include <QObject>
+
+namespace busbar::client {
+
+enum class Capability { LiveChanges, DirectResubmit, Traffic, UnmatchedPolicy, RuleTests, AccessKeys };
+
+struct NamespaceInfo {
+    QString version;
+    QString connectionString; ///< For SDK programs; holds the public key, never a secret one.
+    Duration clockOffset{};
+};
+
+/// What changed since the last notice.
+struct Changes {
+    std::vector<EntityInfo> entities; ///< Created, edited, or with messages that moved.
+    std::vector<Address> removed;
+};
+
+/// A Service Bus namespace as the explorer and the command line see it. No call blocks.
+class Namespace : public QObject {
+    Q_OBJECT
+
+public:
+    using QObject::QObject;
+
+    /// Why this namespace cannot do that, in a sentence for users; empty if it can.
+    virtual QString whyNot(Capability capability) const = 0;
+
+    virtual void info(Reply<NamespaceInfo> reply) = 0;
+
+    /// In name order, each topic followed by its subscriptions.
+    virtual void entities(Reply<std::vector<EntityInfo>> reply) = 0;
+    virtual void create(const EntityDescription& entity, Reply<EntityInfo> reply) = 0;
+    virtual void updateSettings(const Address& entity, EntityKind kind, const EntitySettings& settings,
+                                Reply<EntityInfo> reply) = 0;
+    virtual void setRules(const Address& subscription, const std::vector<Rule>& rules, Reply<EntityInfo> reply) = 0;
+    virtual void setRuleTests(const Address& topic, const std::vector<RuleTest>& tests, Reply<EntityInfo> reply) = 0;
+    virtual void setAccessPolicies(const Address& entity, const std::vector<AccessPolicy>& policies,
+                                   Reply<EntityInfo> reply) = 0;
+    virtual void remove(const Address& entity, Reply<> reply) = 0;
+    virtual void apply(const Topology& topology, Reply<ApplyReport> reply) = 0;
+
+    /// All or none.
+    virtual void send(const Address& target, const std::vector<Message>& messages, Reply<> reply) = 0;
+
+    /// May return fewer than `count` although more follow; only an empty answer marks the end.
+    virtual void peek(const Address& source, qint64 fromSequenceNumber, int count,
+                      Reply<std::vector<ReceivedMessage>> reply) = 0;
+
+    /// Locks up to `count` messages, waiting up to `wait` for the first.
+    virtual void receive(const Address& source, int count, Duration wait,
+                         Reply<std::vector<ReceivedMessage>> reply) = 0;
+    virtual void complete(const Address& source, const std::vector<QUuid>& lockTokens, Reply<> reply) = 0;
+
+    /// Puts dead letters back on their own queue or subscription: those numbered, or all. Answers how many.
+    virtual void resubmit(const Address& entity, const std::optional<std::vector<qint64>>& sequenceNumbers,
+                          Reply<qint64> reply) = 0;
+
+    /// Oldest first.
+    virtual void traffic(const Address& topic, Reply<std::vector<TrafficRecord>> reply) = 0;
+
+    /// Starts the signals below, and reconnects by itself from then on.
+    virtual void watch() = 0;
+
+signals:
+    /// Changes before this moment were not reported: read entities() afresh.
+    void connected();
+    void disconnected(const QString& reason);
+    void changed(const busbar::client::Changes& changes);
+};
+
+} // namespace busbar::client

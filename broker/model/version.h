@@ -1,0 +1,9 @@
+#pragma once
+
+#include <QString>
+
+namespace busbar {
+
+QString version();
+
+} // namespace busbar

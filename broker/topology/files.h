@@ -1,0 +1,19 @@
+#pragma once
+
+#include "model/entity.h"
+
+namespace busbar::topology {
+
+struct Import {
+    Topology topology;
+    QStringList warnings; ///< One for each thing assumed or left out.
+};
+
+/// Reads a topology file, recognising its format by content, and checks every entity and rule.
+/// Throws Error, naming the file and the entity.
+Import readFile(const QString& path);
+
+/// Busbar's own JSON, in a stable order and without keys.
+QByteArray toBusbarJson(const Topology& topology);
+
+} // namespace busbar::topology

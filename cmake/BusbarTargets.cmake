@@ -1,0 +1,70 @@
+# Compiler settings, and the functions that every folder uses to declare its target.
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_AUTOMOC ON)
+set(CMAKE_AUTORCC ON)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_COMPILE_WARNING_AS_ERROR ${BUSBAR_WERROR})
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
+
+if(MSVC)
+    add_compile_options(/W4 /utf-8 /bigobj)
+else()
+    # Aggregates are routinely built from their leading fields only. One -fPIC for libraries and programs alike
+    # lets them share a precompiled header.
+    add_compile_options(-Wall -Wextra -Wno-missing-field-initializers $<$<NOT:$<PLATFORM_ID:Windows>>:-fPIC>)
+    string(REPLACE "-O3" "-O2" CMAKE_CXX_FLAGS_RELEASE "${CMAKE_CXX_FLAGS_RELEASE}")
+endif()
+
+find_program(CCACHE_PROGRAM ccache)
+if(CCACHE_PROGRAM AND CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND NOT CMAKE_CXX_COMPILER_LAUNCHER)
+    # These settings let checkouts in different folders share results, precompiled headers included.
+    set(CMAKE_CXX_COMPILER_LAUNCHER "${CMAKE_COMMAND}" -E env "CCACHE_BASEDIR=${PROJECT_SOURCE_DIR}" CCACHE_NOHASHDIR=1
+        CCACHE_DEPEND=1 CCACHE_INODECACHE=1
+        CCACHE_SLOPPINESS=pch_defines,time_macros,include_file_mtime,include_file_ctime "${CCACHE_PROGRAM}")
+endif()
+
+# busbar_headers(NAME LINK libraries... HEADERS headers...): third-party headers, compiled once for many targets.
+function(busbar_headers name)
+    cmake_parse_arguments(arg "" "" "LINK;HEADERS" ${ARGN})
+    file(CONFIGURE OUTPUT "${PROJECT_BINARY_DIR}/${name}.cpp" CONTENT "")
+    add_library(${name} OBJECT "${PROJECT_BINARY_DIR}/${name}.cpp")
+    set_target_properties(${name} PROPERTIES AUTOMOC OFF)
+    target_link_libraries(${name} PRIVATE ${arg_LINK})
+    target_precompile_headers(${name} PRIVATE ${arg_HEADERS})
+endfunction()
+
+set(BUSBAR_COMMON_HEADERS <algorithm> <chrono> <deque> <functional> <map> <memory> <optional> <set> <span> <variant>
+    <QDateTime> <QHash> <QObject> <QPointer> <QRegularExpression> <QTimer> <QUrl> <QUuid> <nlohmann/json.hpp>)
+busbar_headers(core_headers LINK Qt6::Core nlohmann_json::nlohmann_json HEADERS ${BUSBAR_COMMON_HEADERS})
+
+# busbar_sources(TARGET FOLDERS folders... [HEADERS precompiled]): adds every source file below the folders.
+function(busbar_sources target)
+    cmake_parse_arguments(arg "" "HEADERS" "FOLDERS" ${ARGN})
+    foreach(folder IN LISTS arg_FOLDERS)
+        file(GLOB_RECURSE sources CONFIGURE_DEPENDS "${folder}/*.cpp" "${folder}/*.h")
+        target_sources(${target} PRIVATE ${sources})
+    endforeach()
+    if(NOT arg_HEADERS)
+        set(arg_HEADERS core_headers)
+    endif()
+    target_precompile_headers(${target} REUSE_FROM ${arg_HEADERS})
+endfunction()
+
+# busbar_layer(NAME [PUBLIC libraries...] [PRIVATE libraries...]): the library busbar_NAME, from broker/NAME.
+# Its headers are reachable as "NAME/file.h" only from targets that link it, so the build enforces the layers.
+function(busbar_layer name)
+    set(folder "${PROJECT_SOURCE_DIR}/broker/${name}")
+    set(include_root "${PROJECT_BINARY_DIR}/include/${name}")
+    file(MAKE_DIRECTORY "${include_root}")
+    file(CREATE_LINK "${folder}" "${include_root}/${name}" RESULT link_error SYMBOLIC)
+    if(link_error) # Windows without developer mode has no symbolic links.
+        set(include_root "${PROJECT_SOURCE_DIR}/broker")
+    endif()
+    add_library(busbar_${name} STATIC)
+    busbar_sources(busbar_${name} FOLDERS "${folder}")
+    target_include_directories(busbar_${name} PUBLIC "${include_root}")
+    target_link_libraries(busbar_${name} ${ARGN})
+endfunction()

@@ -1,0 +1,34 @@
+find_package(Qt6 6.4 REQUIRED COMPONENTS Test)
+find_package(rapidcheck REQUIRED)
+
+# Qt Test bakes each target's folders into its flags, which would defeat shared headers and the compiler cache.
+set_target_properties(Qt6::Test PROPERTIES INTERFACE_COMPILE_DEFINITIONS QT_TESTLIB_LIB)
+set(test_libraries Qt6::Test Qt6::Network nlohmann_json::nlohmann_json)
+busbar_headers(test_headers LINK ${test_libraries} HEADERS ${BUSBAR_COMMON_HEADERS} <QSignalSpy> <QTcpSocket> <QTest>)
+
+add_library(test_support STATIC)
+busbar_sources(test_support FOLDERS support HEADERS test_headers)
+target_include_directories(test_support PUBLIC .)
+set_source_files_properties(support/paths.cpp PROPERTIES COMPILE_DEFINITIONS BUSBAR_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+target_link_libraries(test_support PUBLIC ${test_libraries} busbar_host busbar_store busbar_client)
+
+# busbar_test_program(NAME FOLDERS folders... HEADERS precompiled): one program, and a CTest test for each of its
+# files named *_test.cpp. tests/rules/parser_test.cpp is the test "rules/parser".
+function(busbar_test_program name)
+    add_executable(${name})
+    busbar_sources(${name} ${ARGN})
+    target_link_libraries(${name} PRIVATE test_support rapidcheck)
+    get_target_property(sources ${name} SOURCES)
+    foreach(source IN LISTS sources)
+        cmake_path(NORMAL_PATH source)
+        if(source MATCHES "^.*/tests/(.*)_test\\.cpp$")
+            add_test(NAME ${CMAKE_MATCH_1} COMMAND ${name} ${CMAKE_MATCH_1})
+            set_tests_properties(${CMAKE_MATCH_1} PROPERTIES TIMEOUT 300)
+        endif()
+    endforeach()
+endfunction()
+
+busbar_test_program(broker_tests
+    FOLDERS model rules topology engine store access amqp http host client cli HEADERS test_headers)
+target_sources(broker_tests PRIVATE broker_tests.cpp)
+target_link_libraries(broker_tests PRIVATE busbar_rules busbar_topology busbar_amqp busbar_http Qt6::Sql Qt6::WebSockets)

@@ -1,0 +1,9 @@
+#include "support/registry.h"
+
+#include <QCoreApplication>
+
+int main(int argc, char** argv)
+{
+    const QCoreApplication application(argc, argv);
+    return busbar::test::runRegisteredTests();
+}
