@@ -1,5 +1,6 @@
 #pragma once
 
+#include "client/keys.h"
 #include "model/entity.h"
 #include "model/result.h"
 
@@ -7,21 +8,25 @@
 
 namespace busbar::client {
 
-enum class Capability { LiveChanges, DirectResubmit, Traffic, UnmatchedPolicy, RuleTests, AccessKeys };
+enum class Capability { LiveChanges, DirectResubmit, Traffic, UnmatchedPolicy, RuleTests, AccessKeys, Clock };
 
 struct NamespaceInfo {
     QString version;
     QString connectionString; ///< For SDK programs; holds the public key, never a secret one.
-    Duration clockOffset{};
+    Duration clockOffset{};   ///< How far the broker's clock is ahead of the wall clock.
 };
 
 /// What changed since the last notice.
 struct Changes {
     std::vector<EntityInfo> entities; ///< Created, edited, or with messages that moved.
-    std::vector<Address> removed;
+    std::vector<Address> removed;     ///< Apply these first: an address may be in both.
 };
 
-/// A Service Bus namespace as the explorer and the command line see it. No call blocks.
+/// A Service Bus namespace as the explorer and the command line see it. No call blocks, and none answers before it
+/// has returned. Calls are independent: make the next from the reply when the order matters. A broker that cannot be
+/// reached answers with ErrorKind::Unreachable.
+///
+/// An EntityInfo names its access policies but never holds their keys; accessPolicies() has those.
 class Namespace : public QObject {
     Q_OBJECT
 
@@ -33,15 +38,28 @@ public:
 
     virtual void info(Reply<NamespaceInfo> reply) = 0;
 
+    /// Needs a secret root key. Makes the broker's certificate if there is none yet.
+    virtual void keys(Reply<Keys> reply) = 0;
+
+    /// Ages everything stored. Answers the clock's new offset.
+    virtual void advanceClock(Duration amount, Reply<Duration> reply) = 0;
+
     /// In name order, each topic followed by its subscriptions.
     virtual void entities(Reply<std::vector<EntityInfo>> reply) = 0;
+    virtual void entity(const Address& address, Reply<EntityInfo> reply) = 0;
     virtual void create(const EntityDescription& entity, Reply<EntityInfo> reply) = 0;
     virtual void updateSettings(const Address& entity, EntityKind kind, const EntitySettings& settings,
                                 Reply<EntityInfo> reply) = 0;
     virtual void setRules(const Address& subscription, const std::vector<Rule>& rules, Reply<EntityInfo> reply) = 0;
     virtual void setRuleTests(const Address& topic, const std::vector<RuleTest>& tests, Reply<EntityInfo> reply) = 0;
+
+    /// With their keys.
+    virtual void accessPolicies(const Address& entity, Reply<std::vector<AccessPolicy>> reply) = 0;
+
+    /// A policy whose key is empty keeps the one it had or, if it is new, gets a random one.
     virtual void setAccessPolicies(const Address& entity, const std::vector<AccessPolicy>& policies,
                                    Reply<EntityInfo> reply) = 0;
+
     virtual void remove(const Address& entity, Reply<> reply) = 0;
     virtual void apply(const Topology& topology, Reply<ApplyReport> reply) = 0;
 
@@ -55,7 +73,18 @@ public:
     /// Locks up to `count` messages, waiting up to `wait` for the first.
     virtual void receive(const Address& source, int count, Duration wait,
                          Reply<std::vector<ReceivedMessage>> reply) = 0;
+
+    /// The same from one session or, without an id, the next available. It stays locked until these are settled.
+    virtual void receiveFromSession(const Address& source, const std::optional<QString>& sessionId, int count,
+                                    Duration wait, Reply<std::vector<ReceivedMessage>> reply) = 0;
+
     virtual void complete(const Address& source, const std::vector<QUuid>& lockTokens, Reply<> reply) = 0;
+
+    /// Unlocks messages without counting a delivery.
+    virtual void release(const Address& source, const std::vector<QUuid>& lockTokens, Reply<> reply) = 0;
+
+    /// Deletes the unlocked active messages of a queue, a subscription or their dead letters. Answers how many.
+    virtual void purge(const Address& source, Reply<qint64> reply) = 0;
 
     /// Puts dead letters back on their own queue or subscription: those numbered, or all. Answers how many.
     virtual void resubmit(const Address& entity, const std::optional<std::vector<qint64>>& sequenceNumbers,
@@ -72,6 +101,10 @@ signals:
     void connected();
     void disconnected(const QString& reason);
     void changed(const busbar::client::Changes& changes);
+    void clockChanged(busbar::Duration offset);
 };
+
+/// The entities as a topology to export: without counts and access policies.
+Topology topologyOf(const std::vector<EntityInfo>& entities);
 
 } // namespace busbar::client

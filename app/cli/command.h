@@ -1,0 +1,87 @@
+#pragma once
+
+#include "model/error.h"
+
+#include <QHash>
+#include <QStringList>
+
+#include <functional>
+#include <optional>
+#include <vector>
+
+namespace busbar::cli {
+
+enum class ExitStatus { Success = 0, Failure = 1, BadUsage = 2 };
+
+/// A command line that makes no sense. Any other Error that a command throws ends it with ExitStatus::Failure.
+class UsageError : public Error {
+public:
+    explicit UsageError(const QString& message) : Error(ErrorKind::InvalidArgument, message) {}
+};
+
+/// `--count N`, the flag `--json`, or the positional `ENTITY`.
+struct Option {
+    enum class Use { Optional, Required, Repeated };
+
+    QString name;      ///< With its dashes; without any it is positional.
+    QString valueName; ///< Empty for a flag or a positional.
+    QString help;
+    Use use = Use::Optional;
+    QString shortName; ///< `-n`
+};
+
+/// What the user gave, by Option::name.
+class Arguments {
+public:
+    explicit Arguments(QHash<QString, QStringList> given) : m_given(std::move(given)) {}
+
+    bool has(const QString& name) const { return m_given.contains(name); }
+    QStringList all(const QString& name) const { return m_given.value(name); }
+    QString text(const QString& name) const { return all(name).value(0); } ///< Empty if absent.
+
+    /// Every value through `convert`, whose Error becomes a UsageError that names the option.
+    template <typename Convert>
+    auto readAll(const QString& name, Convert convert) const
+    {
+        std::vector<std::invoke_result_t<Convert, QString>> values;
+        try {
+            for (const QString& value : all(name)) {
+                values.push_back(convert(value));
+            }
+        } catch (const Error& error) {
+            throw UsageError(error.within(name).message());
+        }
+        return values;
+    }
+
+    template <typename Convert>
+    auto read(const QString& name, Convert convert) const
+    {
+        auto values = readAll(name, convert);
+        return values.empty() ? std::nullopt : std::optional(std::move(values.front()));
+    }
+
+    /// Throws UsageError if more than one of these was given.
+    void allowOneOf(const QStringList& names) const;
+
+private:
+    QHash<QString, QStringList> m_given;
+};
+
+/// A converter for Arguments::read().
+std::function<qint64(const QString&)> wholeNumber(qint64 minimum, qint64 maximum);
+
+/// A command or a group of them. To add one, write a function that returns it and list it in main.cpp.
+struct Command {
+    QString name;
+    QString summary; ///< One line.
+    QString details; ///< Shown after the options in `--help`: notes and examples.
+    std::vector<Option> options;
+    std::function<ExitStatus(const Arguments&)> run; ///< Empty for a group.
+    std::vector<Command> subcommands;
+};
+
+/// Parses the arguments (without the program's name), runs the command they name and reports its Error.
+ExitStatus runCommandLine(const Command& program, const QStringList& arguments);
+
+} // namespace busbar::cli

@@ -1,0 +1,65 @@
+#include "cli/console.h"
+
+#include <QFile>
+#include <QSaveFile>
+
+#include <cstdio>
+
+namespace busbar::cli {
+
+void writeOutput(QByteArrayView bytes)
+{
+    QFile output;
+    if (!output.open(stdout, QIODevice::WriteOnly) || output.write(bytes.data(), bytes.size()) != bytes.size() ||
+        !output.flush()) {
+        throw Error(ErrorKind::Storage, QString("Cannot write to standard output: %1.").arg(output.errorString()));
+    }
+}
+
+void printLine(const QString& text)
+{
+    writeOutput(text.toUtf8() + '\n');
+}
+
+void printJsonLine(const Json& json)
+{
+    writeOutput(printJson(json) + '\n');
+}
+
+void printNote(const QString& text)
+{
+    std::fputs((text.toUtf8() + '\n').constData(), stderr);
+}
+
+void printWarning(const QString& text)
+{
+    printNote("Warning: " + text);
+}
+
+QByteArray readInput(const QString& path)
+{
+    QFile file(path);
+    if (!(path == "-" ? file.open(stdin, QIODevice::ReadOnly) : file.open(QIODevice::ReadOnly))) {
+        throw Error(ErrorKind::InvalidArgument, QString("Cannot read %1: %2.").arg(path, file.errorString()));
+    }
+    return file.readAll();
+}
+
+void writeFile(const QString& path, QByteArrayView bytes)
+{
+    if (path == "-") {
+        writeOutput(bytes);
+        return;
+    }
+    QSaveFile file(path);
+    if (!file.open(QIODevice::WriteOnly) || file.write(bytes.data(), bytes.size()) != bytes.size() || !file.commit()) {
+        throw Error(ErrorKind::Storage, QString("Cannot write %1: %2.").arg(path, file.errorString()));
+    }
+}
+
+QString counted(qint64 count, const QString& noun)
+{
+    return QString::number(count) + ' ' + noun + (count == 1 ? "" : "s");
+}
+
+} // namespace busbar::cli

@@ -1,0 +1,16 @@
+#pragma once
+
+#include "client/namespace.h"
+
+#include <memory>
+
+namespace busbar::client {
+
+/// The namespace that a connection string names, reached through Busbar's control API. Nothing is sent until the first
+/// call. Throws Error for a malformed string.
+std::unique_ptr<Namespace> connectTo(const QString& connectionString);
+
+/// The connection string of the broker that is running on a data folder, with the owner's key; none if no broker is.
+std::optional<QString> findLocalBroker(const QString& dataFolder);
+
+} // namespace busbar::client
