@@ -7,3 +7,7 @@ target_include_directories(busbar_ui PUBLIC "${PROJECT_SOURCE_DIR}")
 target_link_libraries(busbar_ui
     PUBLIC busbar_client busbar_rules busbar_topology Qt6::Widgets QScintilla::QScintilla
     PRIVATE Qt6::Svg)
+
+file(GLOB resources CONFIGURE_DEPENDS
+    "${PROJECT_SOURCE_DIR}/resources/icons/*.svg" "${PROJECT_SOURCE_DIR}/resources/sample/*.json")
+qt_add_resources(busbar_ui explorer BASE "${PROJECT_SOURCE_DIR}/resources" PREFIX / FILES ${resources})

@@ -1,0 +1,47 @@
+#include "ui/widgets/empty_state.h"
+
+#include "ui/theme/icons.h"
+#include "ui/widgets/helpers.h"
+
+#include <QPushButton>
+
+namespace busbar::ui {
+
+EmptyState::EmptyState(const QString& iconName, QWidget* parent)
+    : QWidget(parent), m_title(headingLabel({}, 1.2)), m_sentence(plainLabel({}, State::Muted)),
+      m_buttons(new QHBoxLayout)
+{
+    setAutoFillBackground(true);
+    setBackgroundRole(QPalette::Base);
+    auto* picture = new QLabel;
+    onThemeChange(picture, [picture, iconName] { picture->setPixmap(icon(iconName, State::Muted).pixmap(32)); });
+    m_sentence->setWordWrap(true);
+    m_sentence->setTextInteractionFlags(Qt::TextSelectableByMouse);
+    m_buttons->setContentsMargins(0, 8, 0, 0);
+    m_buttons->setAlignment(Qt::AlignHCenter);
+
+    auto* layout = new QVBoxLayout(this);
+    layout->setContentsMargins(24, 12, 24, 12);
+    layout->addStretch(2);
+    for (QLabel* label : {picture, m_title, m_sentence}) {
+        label->setAlignment(Qt::AlignCenter);
+        layout->addWidget(label);
+    }
+    layout->addLayout(m_buttons);
+    layout->addStretch(3);
+}
+
+void EmptyState::setText(const QString& title, const QString& sentence)
+{
+    m_title->setText(title);
+    m_sentence->setText(sentence);
+}
+
+QPushButton* EmptyState::addButton(const QString& label)
+{
+    auto* button = new QPushButton(label);
+    m_buttons->addWidget(button);
+    return button;
+}
+
+} // namespace busbar::ui

@@ -1,0 +1,120 @@
+#include "ui/widgets/helpers.h"
+
+#include "ui/theme/icons.h"
+
+#include <QHeaderView>
+#include <QSettings>
+#include <QSplitter>
+#include <QTableView>
+#include <QToolButton>
+
+namespace busbar::ui {
+
+QLabel* plainLabel(const QString& text, std::optional<State> state)
+{
+    auto* label = new QLabel;
+    label->setTextFormat(Qt::PlainText);
+    label->setText(text);
+    if (state) {
+        onThemeChange(label, [label, state] {
+            QPalette palette;
+            palette.setColor(QPalette::WindowText, stateColor(*state));
+            label->setPalette(palette);
+        });
+    }
+    return label;
+}
+
+QLabel* headingLabel(const QString& text, double scale)
+{
+    QLabel* label = plainLabel(text);
+    QFont font = label->font();
+    font.setWeight(QFont::DemiBold);
+    font.setPointSizeF(font.pointSizeF() * scale);
+    label->setFont(font);
+    return label;
+}
+
+QString plainToolTip(const QString& text)
+{
+    constexpr qsizetype longest = 1000;
+    if (text.isEmpty()) {
+        return {};
+    }
+    const QString shown = text.size() > longest ? text.left(longest) + "…" : text;
+    return "<p style='white-space:pre-wrap'>" + shown.toHtmlEscaped() + "</p>";
+}
+
+QString withoutMnemonics(QString text)
+{
+    return text.replace('&', "&&");
+}
+
+QString formatCount(qint64 count)
+{
+    return QLocale(QLocale::English).toString(count);
+}
+
+QString countOf(qint64 count, const QString& noun)
+{
+    return formatCount(count) + ' ' + noun + (count == 1 ? "" : "s");
+}
+
+QToolButton* iconButton(const QString& iconName, const QString& name)
+{
+    auto* button = new QToolButton;
+    button->setAutoRaise(true);
+    button->setIcon(icon(iconName));
+    button->setToolTip(plainToolTip(name));
+    button->setAccessibleName(name);
+    return button;
+}
+
+QToolButton* actionButton(QAction* action)
+{
+    auto* button = new QToolButton;
+    button->setAutoRaise(true);
+    button->setDefaultAction(action);
+    button->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
+    return button;
+}
+
+void styleTable(QTableView* table)
+{
+    table->setAlternatingRowColors(true);
+    table->setShowGrid(false);
+    table->setWordWrap(false);
+    table->setTabKeyNavigation(false);
+    table->setSelectionBehavior(QAbstractItemView::SelectRows);
+    table->setHorizontalScrollMode(QAbstractItemView::ScrollPerPixel);
+    table->verticalHeader()->hide();
+    table->verticalHeader()->setSectionResizeMode(QHeaderView::Fixed);
+    table->verticalHeader()->setDefaultSectionSize(table->fontMetrics().height() + 10);
+    table->horizontalHeader()->setHighlightSections(false);
+    table->horizontalHeader()->setDefaultAlignment(Qt::AlignLeft | Qt::AlignVCenter);
+}
+
+void rememberLayout(QSplitter* splitter, const QString& key)
+{
+    splitter->restoreState(QSettings().value("layout/" + key).toByteArray());
+    QObject::connect(splitter, &QSplitter::splitterMoved, splitter,
+                     [splitter, key] { QSettings().setValue("layout/" + key, splitter->saveState()); });
+}
+
+void rememberLayout(QHeaderView* header, const QString& key)
+{
+    const auto keyOf = [key](int section) { return QString("layout/%1/%2").arg(key).arg(section); };
+    const QSettings settings;
+    for (int section = 0; section < header->count(); ++section) {
+        if (const int width = settings.value(keyOf(section)).toInt(); width > 0) {
+            header->resizeSection(section, width);
+        }
+    }
+    QObject::connect(header, &QHeaderView::sectionResized, header, [header, keyOf](int section, int, int width) {
+        if (header->underMouse() && width > 0) {
+            QSettings().setValue(keyOf(section), width);
+        }
+    });
+}
+
+} // namespace busbar::ui
