@@ -133,7 +133,8 @@ void Catalog::take(const client::Changes& changes)
     for (const Address& address : changes.removed) {
         const Key key = keyOf(address);
         auto next = m_entities.lower_bound(key);
-        while (next != m_entities.end() && (address.isSubscription() ? next->first == key : next->first.first == key.first)) {
+        while (next != m_entities.end() &&
+               (address.isSubscription() ? next->first == key : next->first.first == key.first)) {
             removed.emplace(next->first, next->second.description.address);
             next = m_entities.erase(next);
         }

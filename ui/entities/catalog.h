@@ -53,7 +53,7 @@ private:
     client::Namespace& m_broker;
     std::map<Key, EntityInfo> m_entities;
     bool m_loaded = false;
-    int m_loads = 0;                        ///< Numbers the requests for the whole list; the newest wins.
+    int m_loads = 0; ///< Numbers the requests for the whole list; the newest wins.
     bool m_loading = false;
     std::vector<client::Changes> m_overtaken; ///< Notices that arrived while the list was on its way.
 };

@@ -57,7 +57,8 @@ void drawCheckBox(const QStyleOption* option, QPainter* painter)
 {
     const QPalette& palette = option->palette;
     if (has(option, QStyle::State_Off)) {
-        drawBox(painter, option->rect, palette.base().color(), blend(borderColor(option), palette.text().color(), 0.2F));
+        drawBox(painter, option->rect, palette.base().color(),
+                blend(borderColor(option), palette.text().color(), 0.2F));
         return;
     }
     const QColor fill = (has(option, QStyle::State_Enabled) ? palette.highlight() : palette.text()).color();
@@ -106,7 +107,8 @@ void FlatStyle::drawPrimitive(PrimitiveElement element, const QStyleOption* opti
         drawBottomLine(painter, option->rect, lineColor());
         break;
     case PE_IndicatorToolBarSeparator:
-        painter->fillRect(option->rect.center().x(), option->rect.top() + 6, 1, option->rect.height() - 12, lineColor());
+        painter->fillRect(option->rect.center().x(), option->rect.top() + 6, 1, option->rect.height() - 12,
+                          lineColor());
         break;
     case PE_FrameTabWidget:
     case PE_FrameStatusBarItem:
@@ -132,7 +134,8 @@ void FlatStyle::drawControl(ControlElement element, const QStyleOption* option, 
     }
     case CE_TabBarTabShape:
         if (has(option, State_Selected) || has(option, State_MouseOver)) {
-            drawBottomLine(painter, rect, has(option, State_Selected) ? option->palette.link().color() : lineColor(), 2);
+            drawBottomLine(painter, rect, has(option, State_Selected) ? option->palette.link().color() : lineColor(),
+                           2);
         }
         break;
     case CE_HeaderSection:

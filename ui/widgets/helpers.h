@@ -25,8 +25,8 @@ QString plainToolTip(const QString& text);
 /// For menus, buttons and tabs, which would take `&` for a mnemonic.
 QString withoutMnemonics(QString text);
 
-QString formatCount(qint64 count);                     ///< `1,240`
-QString countOf(qint64 count, const QString& noun);    ///< `1 message`, `1,240 messages`
+QString formatCount(qint64 count);                  ///< `1,240`
+QString countOf(qint64 count, const QString& noun); ///< `1 message`, `1,240 messages`
 
 /// A flat button; `name` is its tooltip and accessible name.
 QToolButton* iconButton(const QString& iconName, const QString& name);

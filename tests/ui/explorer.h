@@ -1,0 +1,82 @@
+#pragma once
+
+#include "model/error.h"
+#include "ui/entities/page.h"
+
+#include <QTest>
+#include <QWidget>
+
+namespace busbar::host {
+class HostThread;
+}
+
+namespace busbar::ui {
+class MainWindow;
+}
+
+namespace busbar::test {
+
+inline constexpr int uiTimeout = 60'000;
+
+/// Runs the event loop until `condition` holds. Throws Error, naming `what`, if it never does.
+void waitUntil(const QString& what, const std::function<bool()>& condition);
+
+/// The sample that the first-start page offers.
+Topology sampleTopology();
+
+/// The real window at 1280×720 with fresh settings, connected over a socket to a real broker.
+class Explorer {
+public:
+    /// Starts a broker in memory, and returns once the window shows its entities.
+    explicit Explorer(const Topology& topology = {});
+
+    /// The same on a broker that is already running.
+    explicit Explorer(const QString& connectionString);
+
+    ~Explorer();
+    Q_DISABLE_COPY_MOVE(Explorer)
+
+    QWidget& window() const;
+    ui::Catalog& catalog() const;      ///< The window's.
+    client::Namespace& broker() const; ///< A second client, to act and look behind the window's back.
+
+    /// `explorer.ask<EntityInfo>([&](auto reply) { explorer.broker().entity(address, reply); })`. Throws Error.
+    template <typename T = Done>
+    T ask(const std::function<void(Reply<T>)>& call) const
+    {
+        QObject context;
+        std::optional<Result<T>> answer;
+        call({&context, [&](const Result<T>& result) { answer = result; }});
+        waitUntil("the broker's answer", [&] { return answer.has_value(); });
+        return answer->value();
+    }
+
+    EntityInfo entity(const QString& path) const;
+    void send(const QString& path, const std::vector<Message>& messages) const;
+    std::vector<ReceivedMessage> peek(const QString& path) const;
+
+    void goTo(const QString& path, std::optional<ui::Tab> tab = {}) const;
+
+    /// The visible widget of that type, and object name if one is given, in the window or its dialogs. Waits for it.
+    template <typename Widget = QWidget>
+    Widget* find(const QString& name = {}) const
+    {
+        return static_cast<Widget*>(findVisible(Widget::staticMetaObject, name));
+    }
+
+    void click(const QString& buttonName) const; ///< Waits until it is visible and enabled.
+    void trigger(const QString& actionName) const;
+
+    /// Saves the window as NAME.png in $BUSBAR_SCREENSHOTS, if that is set.
+    void screenshot(const QString& name) const;
+
+private:
+    void open(const QString& connectionString);
+    QWidget* findVisible(const QMetaObject& type, const QString& name) const;
+
+    std::unique_ptr<host::HostThread> m_host;
+    std::unique_ptr<client::Namespace> m_broker;
+    std::unique_ptr<ui::MainWindow> m_window;
+};
+
+} // namespace busbar::test
