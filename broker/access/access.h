@@ -1,5 +1,6 @@
 #pragma once
 
+#include "model/data_folder.h"
 #include "model/entity.h"
 
 namespace busbar::engine {
@@ -11,12 +12,6 @@ namespace busbar::access {
 /// From which peers the emulator's public key, and Entra tokens, are accepted.
 enum class EmulatorKey { Loopback, Anywhere, Off };
 
-/// The two secret keys of the policy RootManageSharedAccessKey.
-struct RootKeys {
-    QString primary;
-    QString secondary;
-};
-
 /// What a verified credential allows.
 struct Grant {
     QString scope; ///< A lower-case resource path; empty for the whole namespace.
@@ -26,6 +21,10 @@ struct Grant {
 
     /// Whether `path` is the scope or lies below it, by whole segments. Does not look at the expiry.
     bool allows(const QString& path, Right right) const;
+
+    /// The same as checks that throw Error (Unauthorized), naming what is missing.
+    void require(const QString& path, Right right) const;
+    void requireOwner() const;
 };
 
 /// Checks credentials for every protocol. Each check throws Error (Unauthorized) naming the cause, never a key.
@@ -40,6 +39,9 @@ public:
 
     /// A policy's name and its key, as in SASL PLAIN.
     Grant checkKey(const QString& policy, const QString& key, bool peerIsLoopback) const;
+
+    /// The ones in force in this run.
+    const RootKeys& keys() const { return m_keys; }
 
 private:
     const engine::Engine& m_engine;

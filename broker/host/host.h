@@ -7,14 +7,34 @@
 
 namespace busbar::host {
 
+/// PEM files. The first may go on with the rest of the chain.
+struct CertificateFiles {
+    QString certificate;
+    QString privateKey;
+};
+
 struct Options {
-    std::optional<QString> dataFolder;      ///< Without one, nothing is written anywhere.
+    std::optional<QString> dataFolder;      ///< Without one, nothing outlasts the run.
     std::optional<Topology> topology;       ///< Applied before the first connection is accepted.
     std::optional<QHostAddress> bind;       ///< Without one, loopback on IPv4 and IPv6.
     QList<quint16> ports{5672, 5300, 5671}; ///< 0 picks a free one.
     std::optional<QString> key;             ///< Replaces the primary key for this run.
     access::EmulatorKey emulatorKey = access::EmulatorKey::Loopback;
     QStringList allowedHosts;
+    std::optional<CertificateFiles> certificate; ///< Without one, a certificate for localhost is made on first need.
+
+    int connectionLimit = 5000;
+    Duration greetingTime = std::chrono::seconds(20); ///< To finish TLS and send a first request or AMQP header.
+};
+
+/// The error, of the kind InUse, for a port that another program listens on.
+class PortInUse : public Error {
+public:
+    explicit PortInUse(quint16 port);
+    quint16 port() const { return m_port; }
+
+private:
+    quint16 m_port;
 };
 
 /// A running broker: store, engine and listeners, on the thread that made it.
@@ -22,7 +42,7 @@ class Host : public QObject {
     Q_OBJECT
 
 public:
-    /// Returns once every call will succeed. Throws Error; InUse if the folder or a port is taken.
+    /// Returns once every call will succeed. Throws Error: InUse if the folder is taken, or PortInUse.
     explicit Host(const Options& options);
     ~Host() override;
 
@@ -33,6 +53,10 @@ public:
 
     /// The same with the primary key, for the program that started the broker.
     QString ownerConnectionString() const;
+
+    /// The PEM file that TLS clients must trust, which this makes if need be. Without a data folder it is a temporary
+    /// file that lasts as long as the host. Throws Error.
+    QString certificatePath();
 
     const ApplyReport& topologyReport() const;
     engine::Engine& engine();

@@ -1,1 +1,57 @@
 #pragma once
+
+#include "access/access.h"
+#include "model/error.h"
+
+#include <QHash>
+#include <QUrlQuery>
+
+namespace busbar::http {
+
+struct Header {
+    QByteArray name;
+    QByteArray value;
+};
+
+/// In the order they were given, with their names' letter case.
+using Headers = std::vector<Header>;
+
+/// The first header of that name, in any letter case.
+std::optional<QByteArray> findHeader(const Headers& headers, QByteArrayView name);
+
+struct Request {
+    QByteArray method;
+    QString path; ///< Percent-decoded, without outer slashes.
+    QUrlQuery query;
+    Headers headers;
+    QByteArray body;
+    QString origin; ///< Where the client believes it is: `http://localhost:5672`.
+    bool peerIsLoopback = false;
+
+    QHash<QString, QString> captures; ///< The parts of the path that the route's pattern names.
+    access::Grant grant;              ///< What the verified credentials allow; nothing, on an open route.
+
+    std::optional<QByteArray> header(QByteArrayView name) const { return findHeader(headers, name); }
+
+    /// A query parameter, decoded. Names are compared in any letter case.
+    std::optional<QString> parameter(QStringView name) const;
+
+    /// The same for a whole number from 0 up. Throws Error (InvalidArgument) for anything else.
+    std::optional<qint64> number(QStringView name) const;
+
+    /// The capture named `entity`.
+    Address entity() const { return Address::parse(captures.value("entity")); }
+};
+
+/// The server adds Content-Length, Date and Connection.
+struct Response {
+    int status = 200;
+    QByteArray contentType; ///< Left out if empty.
+    QByteArray body;
+    Headers headers;
+};
+
+/// The status that every API answers an error with.
+int statusOf(ErrorKind kind);
+
+} // namespace busbar::http
