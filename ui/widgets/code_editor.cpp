@@ -40,7 +40,8 @@ void CodeEditor::applyTheme()
     const QColor paper = palette.base().color();
     const QFont font = fixedFont();
     SendScintilla(SCI_STYLESETFONT, STYLE_DEFAULT, font.family().toUtf8().constData());
-    SendScintilla(SCI_STYLESETSIZEFRACTIONAL, STYLE_DEFAULT, std::lround(font.pointSizeF() * SC_FONT_SIZE_MULTIPLIER));
+    SendScintilla(SCI_STYLESETSIZEFRACTIONAL, STYLE_DEFAULT,
+                  std::lround(font.pointSizeF() * int{SC_FONT_SIZE_MULTIPLIER}));
     SendScintilla(SCI_STYLESETFORE, STYLE_DEFAULT, palette.text().color());
     SendScintilla(SCI_STYLESETBACK, STYLE_DEFAULT, paper);
     SendScintilla(SCI_STYLECLEARALL);
