@@ -14,7 +14,7 @@ struct Keys {
     QString primaryConnectionString;
     QString secondaryConnectionString;
     QString tlsConnectionString; ///< With the primary key, for SDKs that insist on TLS.
-    QString certificatePath;     ///< On the broker's machine. Empty when the certificate is in no file.
+    QString certificatePath;     ///< On the broker's machine.
     QString certificatePem;
 };
 

@@ -2,6 +2,13 @@
 
 namespace busbar::client {
 
+void Namespace::send(const Address& target, const std::vector<Message>& messages, Reply<> reply)
+{
+    sendAndReport(target, messages, {this, [reply](const Result<SendReport>& result) {
+                                         reply(result.ok() ? Result<>(Done()) : Result<>(result.error()));
+                                     }});
+}
+
 Topology topologyOf(const std::vector<EntityInfo>& entities)
 {
     Topology topology;

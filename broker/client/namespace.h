@@ -22,6 +22,12 @@ struct Changes {
     std::vector<Address> removed;     ///< Apply these first: an address may be in both.
 };
 
+struct SendReport {
+    std::vector<qint64> sequenceNumbers;
+    qint64 unmatched = 0; ///< Messages that no subscription's rules matched.
+    qint64 dropped = 0;   ///< Those of them that no catch-all took.
+};
+
 /// A Service Bus namespace as the explorer and the command line see it. No call blocks, and none answers before it
 /// has returned. Calls are independent: make the next from the reply when the order matters. A broker that cannot be
 /// reached answers with ErrorKind::Unreachable.
@@ -64,7 +70,9 @@ public:
     virtual void apply(const Topology& topology, Reply<ApplyReport> reply) = 0;
 
     /// All or none.
-    virtual void send(const Address& target, const std::vector<Message>& messages, Reply<> reply) = 0;
+    virtual void sendAndReport(const Address& target, const std::vector<Message>& messages,
+                               Reply<SendReport> reply) = 0;
+    void send(const Address& target, const std::vector<Message>& messages, Reply<> reply);
 
     /// May return fewer than `count` although more follow; only an empty answer marks the end.
     virtual void peek(const Address& source, qint64 fromSequenceNumber, int count,

@@ -69,6 +69,10 @@ Json toJson(const RuleTest& test);
 template <>
 RuleTest fromJson<RuleTest>(const Json& json);
 
+Json toJson(const AccessPolicy& policy); ///< The two keys are optional, and left out when empty.
+template <>
+AccessPolicy fromJson<AccessPolicy>(const Json& json);
+
 /// Only the settings that differ from Azure's defaults.
 Json settingsToJson(EntityKind kind, const EntitySettings& settings);
 EntitySettings settingsFromJson(EntityKind kind, const Json& json);

@@ -13,6 +13,9 @@ struct Import {
 /// Throws Error, naming the file and the entity.
 Import readFile(const QString& path);
 
+/// The same for a file's bytes. Errors name the entity.
+Import read(const QByteArray& bytes);
+
 /// Busbar's own JSON, in a stable order and without keys.
 QByteArray toBusbarJson(const Topology& topology);
 

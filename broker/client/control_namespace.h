@@ -1,0 +1,63 @@
+#pragma once
+
+#include "client/event_stream.h"
+#include "client/namespace.h"
+
+#include <deque>
+
+namespace busbar::client {
+
+/// A Busbar broker, reached through its control API. connectTo() makes one.
+class ControlNamespace : public Namespace {
+    Q_OBJECT
+
+public:
+    explicit ControlNamespace(const ConnectionString& connection);
+
+    QString whyNot(Capability capability) const override;
+    void info(Reply<NamespaceInfo> reply) override;
+    void keys(Reply<Keys> reply) override;
+    void advanceClock(Duration amount, Reply<Duration> reply) override;
+
+    void entities(Reply<std::vector<EntityInfo>> reply) override;
+    void entity(const Address& address, Reply<EntityInfo> reply) override;
+    void create(const EntityDescription& entity, Reply<EntityInfo> reply) override;
+    void updateSettings(const Address& entity, EntityKind kind, const EntitySettings& settings,
+                        Reply<EntityInfo> reply) override;
+    void setRules(const Address& subscription, const std::vector<Rule>& rules, Reply<EntityInfo> reply) override;
+    void setRuleTests(const Address& topic, const std::vector<RuleTest>& tests, Reply<EntityInfo> reply) override;
+    void accessPolicies(const Address& entity, Reply<std::vector<AccessPolicy>> reply) override;
+    void setAccessPolicies(const Address& entity, const std::vector<AccessPolicy>& policies,
+                           Reply<EntityInfo> reply) override;
+    void remove(const Address& entity, Reply<> reply) override;
+    void apply(const Topology& topology, Reply<ApplyReport> reply) override;
+
+    void sendAndReport(const Address& target, const std::vector<Message>& messages, Reply<SendReport> reply) override;
+    void peek(const Address& source, qint64 fromSequenceNumber, int count,
+              Reply<std::vector<ReceivedMessage>> reply) override;
+    void receive(const Address& source, int count, Duration wait, Reply<std::vector<ReceivedMessage>> reply) override;
+    void receiveFromSession(const Address& source, const std::optional<QString>& sessionId, int count, Duration wait,
+                            Reply<std::vector<ReceivedMessage>> reply) override;
+    void complete(const Address& source, const std::vector<QUuid>& lockTokens, Reply<> reply) override;
+    void release(const Address& source, const std::vector<QUuid>& lockTokens, Reply<> reply) override;
+    void purge(const Address& source, Reply<qint64> reply) override;
+    void resubmit(const Address& entity, const std::optional<std::vector<qint64>>& sequenceNumbers,
+                  Reply<qint64> reply) override;
+    void traffic(const Address& topic, Reply<std::vector<TrafficRecord>> reply) override;
+
+    void watch() override;
+
+private:
+    void handleEvent(const QByteArray& name, const QByteArray& data);
+    void announceChanges();
+
+    ControlTransport m_transport;
+    EventStream m_events;
+    bool m_hasPublicKey;
+
+    // Changes wait while a list of entities is on its way: it may be older than they are, and would undo them.
+    int m_pendingLists = 0;
+    std::deque<Changes> m_heldChanges;
+};
+
+} // namespace busbar::client

@@ -1,0 +1,97 @@
+#include "topology/files.h"
+
+#include "rules/router.h"
+#include "topology/busbar_format.h"
+#include "topology/emulator_format.h"
+
+#include <QFile>
+#include <QSet>
+#include <QStringDecoder>
+
+namespace busbar::topology {
+namespace {
+
+constexpr qint64 largestFile = 64 * 1024 * 1024;
+
+QString decodeText(const QByteArray& bytes)
+{
+    QStringDecoder decoder(QStringConverter::encodingForData(bytes).value_or(QStringConverter::Utf8));
+    QString text = decoder(bytes);
+    if (decoder.hasError()) {
+        throw Error(ErrorKind::InvalidArgument, "The text is not Unicode. Save the file as UTF-8.");
+    }
+    return text;
+}
+
+Import readByFormat(const QString& text)
+{
+    if (!QStringView(text).trimmed().startsWith('<')) {
+        const Json document = parseJson(text.toUtf8());
+        if (isBusbarFormat(document)) {
+            return {readBusbarFormat(document)};
+        }
+        if (isEmulatorFormat(document)) {
+            return readEmulatorFormat(document);
+        }
+    }
+    throw Error(ErrorKind::InvalidArgument,
+                "This is neither Busbar's JSON, which has the key 'busbarTopology', nor the emulator's Config.json, "
+                "which has the key 'UserConfig'.");
+}
+
+void checkRules(const EntityDescription& entity)
+{
+    for (const Rule& rule : entity.rules) {
+        try {
+            rules::validate(rule);
+        } catch (const Error& error) {
+            throw error.within(QString("%1: rule '%2'").arg(describe(entity), rule.name));
+        }
+    }
+}
+
+void checkTopology(const Topology& topology)
+{
+    QSet<QString> seen;
+    for (const EntityDescription& entity : topology.entities) {
+        validate(entity);
+        checkRules(entity);
+        if (seen.contains(entity.address.key())) {
+            throw Error(ErrorKind::InvalidArgument,
+                        describe(entity) + ": The name is used twice. Letter case does not tell names apart.");
+        }
+        seen.insert(entity.address.key());
+    }
+}
+
+} // namespace
+
+Import read(const QByteArray& bytes)
+{
+    Import import = readByFormat(decodeText(bytes));
+    checkTopology(import.topology);
+    return import;
+}
+
+Import readFile(const QString& path)
+{
+    try {
+        QFile file(path);
+        if (!file.open(QIODevice::ReadOnly)) {
+            throw Error(ErrorKind::InvalidArgument, QString("Cannot read the file: %1.").arg(file.errorString()));
+        }
+        if (file.size() > largestFile) {
+            throw Error(ErrorKind::InvalidArgument, "A topology file may be at most 64 MiB.");
+        }
+        return read(file.read(largestFile));
+    } catch (const Error& error) {
+        throw error.within(path);
+    }
+}
+
+QByteArray toBusbarJson(const Topology& topology)
+{
+    return printJson(writeBusbarFormat(topology), 2) + '\n';
+}
+
+} // namespace busbar::topology

@@ -1,0 +1,17 @@
+#pragma once
+
+#include "model/json.h"
+
+#include <functional>
+
+/// What the readers of all JSON formats share.
+namespace busbar::topology {
+
+/// Reads each object of a list, where null is an empty one. An Error comes out saying which item it was about:
+/// `queue 'orders'`, or `queue 3` for one that has no name.
+void forEachItem(const Json& list, const QString& noun, const std::function<void(const Json&)>& read);
+
+/// `topic` matters only for a subscription.
+Address addressOf(EntityKind kind, const Address& topic, const QString& name);
+
+} // namespace busbar::topology
