@@ -24,7 +24,7 @@ struct Address {
     Address deadLetters() const { return {name, subscription, SubQueue::DeadLetter}; }
     bool isSubscription() const { return !subscription.isEmpty(); }
 
-    bool operator==(const Address& other) const { return key() == other.key(); }
+    bool operator==(const Address& other) const;
 };
 
 /// The path of a URI, or the text itself if it is none: percent-decoded, `~` as `/`, and without outer slashes.

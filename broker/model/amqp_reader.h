@@ -25,6 +25,7 @@ public:
     /// The numeric descriptor, also where a standard one was sent by name. Empty for any other.
     std::optional<quint64> descriptor() const;
     Item descriptorItem() const;
+    Item undescribed() const; ///< Without its outermost descriptor.
 
     bool toBool() const;      ///< Null is false.
     qint64 toInteger() const; ///< Any width; a ulong beyond the range is clamped.

@@ -7,6 +7,7 @@
 
 #include <cstring>
 #include <span>
+#include <utility>
 
 namespace busbar::amqp {
 
@@ -108,6 +109,7 @@ private:
     void reserve(qsizetype extra);
     Writer& variable(quint8 shortCode, QByteArrayView bytes);
     Writer& textArray(quint8 code, const QStringList& values);
+    Writer& uuidBytes(const QUuid& value);
 
     template <typename Range, typename Element>
     Writer& arrayOf(quint8 code, const Range& values, const Element& writeElement);

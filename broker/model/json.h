@@ -77,6 +77,10 @@ AccessPolicy fromJson<AccessPolicy>(const Json& json);
 Json settingsToJson(EntityKind kind, const EntitySettings& settings);
 EntitySettings settingsFromJson(EntityKind kind, const Json& json);
 
+Json toJson(const AccessPolicy& policy);
+template <>
+AccessPolicy fromJson<AccessPolicy>(const Json& json);
+
 /// A subscription without a `rules` key gets `$Default`; an empty list means no rules.
 Json toJson(const EntityDescription& entity);
 template <>
@@ -105,6 +109,7 @@ Json listToJson(const List& items)
 }
 
 void requireArray(const Json& json);
+void requireObject(const Json& json);
 
 template <typename T>
 std::vector<T> listFromJson(const Json& json)

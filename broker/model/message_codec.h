@@ -44,12 +44,16 @@ struct Head {
 
     amqp::Item annotation(QByteArrayView key) const { return annotations.find(key); }
     std::optional<Duration> timeToLive() const;
+    std::optional<Time> scheduledEnqueueTime() const;
 
     std::array<amqp::Item, HeaderFieldCount> header;
     amqp::Item annotations;
     std::array<amqp::Item, PropertyFieldCount> properties;
     amqp::Item applicationProperties;
 };
+
+/// A head's field as text, whatever its type: ids may also be numbers, uuids or bytes.
+std::optional<QString> fieldText(const amqp::Item& field);
 
 namespace annotation {
 inline constexpr QByteArrayView scheduledEnqueueTime = "x-opt-scheduled-enqueue-time";
