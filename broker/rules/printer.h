@@ -4,8 +4,8 @@
 
 namespace busbar::rules {
 
-/// Text that parses to the same meaning: keywords in upper case, and parentheses only where the tree's shape needs
-/// them. A constant that has no literal appears in its plain form, which is for reading only.
+/// Text that parses to the same meaning: keywords in upper case, and parentheses where the tree's shape needs them
+/// and after NOT. A constant that has no literal appears in its plain form, which is for reading only.
 QString print(const Node& node);
 
 /// `region`, `[event-kind]`, `sys.Label`

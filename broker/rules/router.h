@@ -33,6 +33,7 @@ struct Copy {
 struct Match {
     std::size_t subscription = 0;
     std::size_t rule = 0;
+    auto operator<=>(const Match&) const = default;
 };
 
 struct Routing {

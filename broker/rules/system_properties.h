@@ -27,4 +27,7 @@ std::span<const SystemProperty> systemProperties();
 /// Null if there is none. Letter case does not matter.
 const SystemProperty* findSystemProperty(QStringView name);
 
+/// The value of `sys.State`, a .NET enumeration that no constant can be compared with.
+const Value& activeState();
+
 } // namespace busbar::rules

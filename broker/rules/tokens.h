@@ -16,7 +16,12 @@ struct Range {
     bool operator==(const Range&) const = default;
 };
 
+/// `column 7`, or `line 2, column 7` in a text of several lines. Both count from 1.
+QString positionIn(const QString& text, qsizetype offset);
+
 enum class Language : quint8 { Filter, Action };
+
+QString languageName(Language language); ///< `filter`, `action`
 
 enum class TokenKind : quint8 {
     Name,          ///< `region`

@@ -1,0 +1,14 @@
+#pragma once
+
+#include <QString>
+
+namespace busbar::rules {
+
+/// Whether the pattern covers the whole text. `%` and `_` never match a line feed. Only the first character of
+/// `escape` counts. At worst it takes the product of the two lengths, and it allocates nothing.
+bool isLike(QStringView text, QStringView pattern, QStringView escape = {});
+
+/// The shortest text that the pattern matches.
+QString likeExample(QStringView pattern, QStringView escape = {});
+
+} // namespace busbar::rules

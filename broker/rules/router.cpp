@@ -1,0 +1,48 @@
+#include "rules/router.h"
+
+#include "rules/clauses.h"
+#include "rules/evaluator.h"
+#include "rules/rule_index.h"
+
+namespace busbar::rules {
+
+void validate(const Rule& rule)
+{
+    CompiledRule(rule).requireValid();
+}
+
+struct Router::Compiled {
+    TopicRules topic;
+    RuleIndex index{topic, topic.activeRules()};
+    bool readsMessages = false;
+};
+
+Router::Router(const EntityDescription& topic, std::span<const EntityDescription* const> subscriptions)
+    : m_compiled(std::make_unique<Compiled>(Compiled{TopicRules(topic, subscriptions)}))
+{
+    for (const SubscriptionRules& subscription : m_compiled->topic.subscriptions()) {
+        for (const auto& rule : subscription.rules) {
+            rule->requireValid();
+        }
+    }
+    m_compiled->readsMessages = std::ranges::any_of(m_compiled->topic.activeRules(), [this](RulePlace place) {
+        const CompiledRule& rule = m_compiled->topic.rule(place);
+        const Node& filter = *rule.filter().tree;
+        return rule.action().tree || !isConstant(filter) || Evaluator({}, {}).verdictOf(filter) == Verdict::Error;
+    });
+}
+
+Router::~Router() = default;
+
+bool Router::readsMessages() const
+{
+    return m_compiled->readsMessages;
+}
+
+Routing Router::route(const Message& message, const Arrival& arrival) const
+{
+    const RuleIndex::Candidates candidates = m_compiled->index.candidates(message);
+    return m_compiled->topic.route(message, arrival, {candidates.begin(), candidates.end()});
+}
+
+} // namespace busbar::rules
