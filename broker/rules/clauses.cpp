@@ -1,8 +1,11 @@
 #include "rules/clauses.h"
 
 #include "rules/evaluator.h"
+#include "rules/numbers.h"
 
 #include <QSet>
+
+#include <cmath>
 
 namespace busbar::rules {
 
@@ -38,6 +41,33 @@ bool demandsEquality(const Node& clause)
 {
     return clause.kind == NodeKind::Equal || clause.kind == NodeKind::Correlates ||
            (clause.kind == NodeKind::In && !clause.negated);
+}
+
+std::optional<ValueKey> keyOf(const Value& value)
+{
+    if (const auto* text = std::get_if<QString>(&value)) {
+        return *text;
+    }
+    if (const auto* flag = std::get_if<bool>(&value)) {
+        return *flag;
+    }
+    const auto* real = std::get_if<double>(&value);
+    if (real ? !std::isnan(*real) : integerOf(value).has_value()) {
+        return realOf(value);
+    }
+    return std::nullopt;
+}
+
+std::vector<const Node*> membersOf(NodeKind group, const Node& condition)
+{
+    if (condition.kind != group) {
+        return {&condition};
+    }
+    std::vector<const Node*> members;
+    for (const Node& operand : condition.operands) {
+        std::ranges::copy(membersOf(group, operand), std::back_inserter(members));
+    }
+    return members;
 }
 
 bool contains(const Node& tree, NodeKind kind)

@@ -19,6 +19,15 @@ std::optional<PropertyTest> propertyTestOf(const Node& clause);
 /// `=`, `IN` or a correlation field: true only if the property equals one of the constants.
 bool demandsEquality(const Node& clause);
 
+/// A text, a number or a boolean. Values that are equal have the same key.
+using ValueKey = std::variant<QString, double, bool>;
+
+/// Nothing for the other types, and for the numbers that round or fail when they meet a literal.
+std::optional<ValueKey> keyOf(const Value& value);
+
+/// The members of an AND or OR, with those of nested groups of its kind; for any other node, the node itself.
+std::vector<const Node*> membersOf(NodeKind group, const Node& condition);
+
 bool contains(const Node& tree, NodeKind kind);
 
 /// Whether the outcome is the same for every message.

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "rules/changes.h"
 #include "rules/topic_rules.h"
 #include "rules/verdict.h"
 
@@ -21,13 +22,6 @@ struct Step {
     QString text;
     Verdict verdict = Verdict::Skipped; ///< True if it ran, Error if it failed.
     QString reason;                     ///< What it did, and any surprise in that.
-};
-
-/// A property that differs between two messages. An empty side means that it is absent.
-struct PropertyChange {
-    PropertyName property;
-    std::optional<Value> before;
-    std::optional<Value> after;
 };
 
 struct RuleExplanation {
@@ -60,8 +54,5 @@ struct TopicExplanation {
 
 /// Quick enough for every keystroke, because it words no clause; explain() the rules that the user looks at.
 TopicExplanation explain(const TopicRules& topic, const Message& message, const Arrival& arrival);
-
-/// The differences in what rules can set. Bodies are not compared.
-std::vector<PropertyChange> changesBetween(const Message& before, const Message& after);
 
 } // namespace busbar::rules

@@ -18,7 +18,7 @@ struct TextEdit {
     QString text;
 };
 
-/// One click's repair of the finding's rule. It edits the text, replaces the rule or removes it.
+/// One click's repair of the finding's rule. It edits the text, replaces or adds a rule, or removes it.
 struct Fix {
     QString title;               ///< `Write [event-kind]`
     std::vector<TextEdit> edits; ///< In the finding's part; in order, and not overlapping.

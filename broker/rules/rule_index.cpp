@@ -1,41 +1,22 @@
 #include "rules/rule_index.h"
 
-#include "rules/clauses.h"
-#include "rules/numbers.h"
 #include "rules/system_properties.h"
 
 namespace busbar::rules {
 
 namespace {
 
-using Key = RuleIndex::Key;
-
-std::optional<Key> keyOf(const Value& value)
-{
-    if (const auto* text = std::get_if<QString>(&value)) {
-        return *text;
-    }
-    if (const auto* flag = std::get_if<bool>(&value)) {
-        return *flag;
-    }
-    // The other number types round, or fail, when they meet a literal.
-    if (integerOf(value) || std::holds_alternative<double>(value)) {
-        return realOf(value);
-    }
-    return std::nullopt;
-}
-
 struct KeyedProperty {
     const Node* property = nullptr;
-    Key key;
+    ValueKey key;
 
-    std::pair<QString, Key> identity() const { return {property->property.key(), key}; }
+    std::pair<QString, ValueKey> identity() const { return {property->property.key(), key}; }
 };
 
 using Keys = std::vector<KeyedProperty>;
 
 /// How many clauses of the topic mention each value of each property.
-using Popularity = std::map<std::pair<QString, Key>, std::size_t>;
+using Popularity = std::map<std::pair<QString, ValueKey>, std::size_t>;
 
 /// The constants of a clause that can fail only on a value of a type other than theirs. Nothing for any other clause.
 std::optional<Keys> predictableKeys(const Node& clause)
@@ -49,7 +30,7 @@ std::optional<Keys> predictableKeys(const Node& clause)
         return keys;
     }
     for (const Value& constant : test->constants) {
-        const std::optional<Key> key = keyOf(constant);
+        const std::optional<ValueKey> key = keyOf(constant);
         if (!key || (isOrdering(clause.kind) && !std::holds_alternative<double>(*key))) {
             return std::nullopt;
         }
@@ -199,7 +180,7 @@ void RuleIndex::PropertyRules::collect(const Value& value, Candidates& found) co
     if (std::holds_alternative<Null>(value)) {
         return;
     }
-    const std::optional<Key> key = keyOf(value);
+    const std::optional<ValueKey> key = keyOf(value);
     for (std::size_t type = 0; type < byExpectedType.size(); ++type) {
         if (!key || key->index() != type) {
             appendAll(found, byExpectedType.at(type));

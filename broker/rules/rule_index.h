@@ -1,5 +1,6 @@
 #pragma once
 
+#include "rules/clauses.h"
 #include "rules/topic_rules.h"
 
 #include <QVarLengthArray>
@@ -22,13 +23,10 @@ public:
     /// In order.
     Candidates candidates(const Message& message) const;
 
-    /// A text, a number or a boolean. Values that are equal have the same key.
-    using Key = std::variant<QString, double, bool>;
-
 private:
     struct PropertyRules {
-        std::unordered_map<Key, std::vector<RulePlace>> byValue;
-        std::array<std::vector<RulePlace>, std::variant_size_v<Key>> byExpectedType;
+        std::unordered_map<ValueKey, std::vector<RulePlace>> byValue;
+        std::array<std::vector<RulePlace>, std::variant_size_v<ValueKey>> byExpectedType;
         std::vector<RulePlace> ifAbsent; ///< Their other clauses still run then, and might fail.
 
         void collect(const Value& value, Candidates& found) const;
