@@ -11,6 +11,14 @@ void Arguments::allowOneOf(const QStringList& names) const
     }
 }
 
+QString someText(const QString& text)
+{
+    if (text.isEmpty()) {
+        throw UsageError("The value is empty.");
+    }
+    return text;
+}
+
 std::function<qint64(const QString&)> wholeNumber(qint64 minimum, qint64 maximum)
 {
     return [=](const QString& text) {

@@ -68,7 +68,8 @@ private:
     QHash<QString, QStringList> m_given;
 };
 
-/// A converter for Arguments::read().
+/// Converters for Arguments::read().
+QString someText(const QString& text); ///< Refuses an empty value, which is usually an unset shell variable.
 std::function<qint64(const QString&)> wholeNumber(qint64 minimum, qint64 maximum);
 
 /// A command or a group of them. To add one, write a function that returns it and list it in main.cpp.

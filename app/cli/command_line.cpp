@@ -55,7 +55,8 @@ void declareCommand(CLI::App& parser, const Command& command)
 struct Chosen {
     const CLI::App* parser;
     const Command* command;
-    QString path; ///< `busbar topology export`
+    QString path;                      ///< `busbar topology export`
+    QHash<QString, QStringList> given; ///< Its groups' options too, as in `busbar clock --json advance 1h`.
 };
 
 Chosen chosenCommand(const CLI::App& parser, const Command& program)
@@ -66,22 +67,23 @@ Chosen chosenCommand(const CLI::App& parser, const Command& program)
         const QString name = QString::fromStdString(chosen.parser->get_name());
         chosen.command = &*std::ranges::find(chosen.command->subcommands, name, &Command::name);
         chosen.path += ' ' + name;
+        for (const Option& option : chosen.command->options) {
+            for (const std::string& value : chosen.parser->get_option(option.name.toStdString())->results()) {
+                chosen.given[option.name] += QString::fromStdString(value);
+            }
+        }
     }
     return chosen;
 }
 
 Arguments argumentsOf(const Chosen& chosen)
 {
-    QHash<QString, QStringList> given;
     for (const Option& option : chosen.command->options) {
-        for (const std::string& value : chosen.parser->get_option(option.name.toStdString())->results()) {
-            given[option.name] += QString::fromStdString(value);
-        }
-        if (option.use != Option::Use::Repeated && given.value(option.name).size() > 1) {
+        if (option.use != Option::Use::Repeated && chosen.given.value(option.name).size() > 1) {
             throw UsageError(option.name + " may be given only once.");
         }
     }
-    return Arguments(given);
+    return Arguments(chosen.given);
 }
 
 QString helpFor(const Chosen& chosen)

@@ -57,6 +57,25 @@ void writeFile(const QString& path, QByteArrayView bytes)
     }
 }
 
+QString formatTable(const Table& rows, const QString& indent)
+{
+    std::map<qsizetype, qsizetype> widths;
+    for (const QStringList& row : rows) {
+        for (qsizetype column = 0; column < row.size(); ++column) {
+            widths[column] = std::max(widths[column], row[column].size());
+        }
+    }
+    QString text;
+    for (const QStringList& row : rows) {
+        text += indent;
+        for (qsizetype column = 0; column + 1 < row.size(); ++column) {
+            text += row[column].leftJustified(widths[column] + 2);
+        }
+        text += row.last() + '\n';
+    }
+    return text;
+}
+
 QString counted(qint64 count, const QString& noun)
 {
     return QString::number(count) + ' ' + noun + (count == 1 ? "" : "s");

@@ -19,6 +19,11 @@ QByteArray readInput(const QString& path);
 /// Replaces a file whole or not at all; `-` is standard output. Throws Error.
 void writeFile(const QString& path, QByteArrayView bytes);
 
+using Table = std::vector<QStringList>;
+
+/// One line a row, with the columns lined up.
+QString formatTable(const Table& rows, const QString& indent = {});
+
 /// `1 message`, `2 messages`
 QString counted(qint64 count, const QString& noun);
 

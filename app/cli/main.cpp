@@ -1,4 +1,5 @@
-#include "cli/command.h"
+#include "cli/commands.h"
+#include "cli/platform.h"
 
 #include <QCoreApplication>
 
@@ -6,11 +7,14 @@ int main(int argc, char** argv)
 {
     using namespace busbar::cli;
 
+    prepareStandardStreams();
     const QCoreApplication application(argc, argv);
     const Command program{
         .name = "busbar",
         .summary = "Azure Service Bus on a developer's desk.",
-        .subcommands = {},
+        .details = "Exit status: 0 success, 1 failure or findings, 2 bad usage.",
+        .subcommands = {serveCommand(), listCommand(), sendCommand(), peekCommand(), receiveCommand(),
+                        resubmitCommand(), purgeCommand(), clockCommand(), keysCommand(), topologyCommand()},
     };
     return static_cast<int>(runCommandLine(program, QCoreApplication::arguments().mid(1)));
 }

@@ -9,38 +9,44 @@ namespace {
 constexpr const char* versionKey = "busbarTopology";
 constexpr qint64 formatVersion = 1;
 
-/// Moves a key out of an object, so that only settings remain in it. Null if absent.
-Json takeField(Json& object, const char* key)
+/// Null if absent.
+const Json& fieldOf(JsonFields& fields, const char* key)
 {
-    Json value = object.value(key, Json());
-    object.erase(key);
-    return value;
+    static const Json absent;
+    const Json* field = fields.find(key);
+    return field ? *field : absent;
 }
 
-template <typename T>
-std::vector<T> readNamedItems(const Json& list, const QString& noun)
+/// In a file, the settings stand beside the name.
+EntitySettings readInlineSettings(EntityKind kind, JsonFields& fields)
 {
-    std::vector<T> items;
-    forEachItem(list, noun, [&](const Json& item) { items.push_back(fromJson<T>(item)); });
-    return items;
+    Json settings = Json::object();
+    for (const Setting& setting : settingsOf(kind)) {
+        if (const Json* value = fields.find(setting.key)) {
+            settings[setting.key] = *value;
+        }
+    }
+    return settingsFromJson(kind, settings);
 }
 
 void readEntities(const Json& list, EntityKind kind, const Address& topic, Topology& topology)
 {
-    forEachItem(list, kindName(kind), [&](Json item) {
-        EntityDescription entity{kind, addressOf(kind, topic, JsonFields(item).required<QString>("name"))};
-        item.erase("name");
-        Json subscriptions;
-        if (kind == EntityKind::Topic) {
-            subscriptions = takeField(item, "subscriptions");
-            entity.ruleTests = readNamedItems<RuleTest>(takeField(item, "ruleTests"), "rule test");
-        } else if (kind == EntityKind::Subscription) {
-            const Json rules = takeField(item, "rules");
-            entity.rules = rules.is_null() ? std::vector{Rule::matchAll()} : readNamedItems<Rule>(rules, "rule");
+    forEachItem(list, kindName(kind), [&](const Json& item) {
+        JsonFields fields(item);
+        EntityDescription entity{kind, addressOf(kind, topic, fields.required<QString>("name"))};
+        entity.settings = readInlineSettings(kind, fields);
+        if (kind == EntityKind::Subscription) {
+            const Json* rules = fields.find("rules");
+            entity.rules = rules ? listFromJson<Rule>(*rules) : std::vector{Rule::matchAll()};
+        } else if (kind == EntityKind::Topic) {
+            forEachItem(fieldOf(fields, "ruleTests"), "rule test",
+                        [&](const Json& test) { entity.ruleTests.push_back(fromJson<RuleTest>(test)); });
         }
-        entity.settings = settingsFromJson(kind, item);
         topology.entities.push_back(entity);
-        readEntities(subscriptions, EntityKind::Subscription, entity.address, topology);
+        if (kind == EntityKind::Topic) {
+            readEntities(fieldOf(fields, "subscriptions"), EntityKind::Subscription, entity.address, topology);
+        }
+        fields.refuseOthers();
     });
 }
 
@@ -55,11 +61,7 @@ Json writeEntity(const EntityDescription& entity)
         }
     }
     if (entity.kind == EntityKind::Subscription && entity.rules != std::vector{Rule::matchAll()}) {
-        std::vector<Rule> rules = entity.rules;
-        for (Rule& rule : rules) {
-            rule.createdAt = {};
-        }
-        item["rules"] = listToJson(rules);
+        item["rules"] = listToJson(entity.rules);
     }
     if (entity.kind == EntityKind::Topic) {
         item["subscriptions"] = Json::array();
@@ -87,17 +89,10 @@ Topology readBusbarFormat(const Json& document)
                         .arg(formatVersion));
     }
     fields.find("$schema");
-    const Json* queues = fields.find("queues");
-    const Json* topics = fields.find("topics");
-    fields.refuseOthers();
-
     Topology topology;
-    if (queues) {
-        readEntities(*queues, EntityKind::Queue, {}, topology);
-    }
-    if (topics) {
-        readEntities(*topics, EntityKind::Topic, {}, topology);
-    }
+    readEntities(fieldOf(fields, "queues"), EntityKind::Queue, {}, topology);
+    readEntities(fieldOf(fields, "topics"), EntityKind::Topic, {}, topology);
+    fields.refuseOthers();
     return topology;
 }
 

@@ -39,14 +39,12 @@ Import readByFormat(const QString& text)
                 "which has the key 'UserConfig'.");
 }
 
-void checkRules(const EntityDescription& entity)
+void checkRule(const Rule& rule)
 {
-    for (const Rule& rule : entity.rules) {
-        try {
-            rules::validate(rule);
-        } catch (const Error& error) {
-            throw error.within(QString("%1: rule '%2'").arg(describe(entity), rule.name));
-        }
+    try {
+        rules::validate(rule);
+    } catch (const Error& error) {
+        throw error.within(QString("rule '%1'").arg(rule.name));
     }
 }
 
@@ -54,13 +52,17 @@ void checkTopology(const Topology& topology)
 {
     QSet<QString> seen;
     for (const EntityDescription& entity : topology.entities) {
-        validate(entity);
-        checkRules(entity);
-        if (seen.contains(entity.address.key())) {
-            throw Error(ErrorKind::InvalidArgument,
-                        describe(entity) + ": The name is used twice. Letter case does not tell names apart.");
+        try {
+            validate(entity);
+            std::ranges::for_each(entity.rules, checkRule);
+            if (seen.contains(entity.address.key())) {
+                throw Error(ErrorKind::InvalidArgument,
+                            "The name is used twice. Letter case does not tell names apart.");
+            }
+            seen.insert(entity.address.key());
+        } catch (const Error& error) {
+            throw error.within(describe(entity));
         }
-        seen.insert(entity.address.key());
     }
 }
 

@@ -1,0 +1,18 @@
+#pragma once
+
+#include "cli/command.h"
+
+namespace busbar::cli {
+
+Command serveCommand();
+Command listCommand();
+Command sendCommand();
+Command peekCommand();
+Command receiveCommand();
+Command resubmitCommand();
+Command purgeCommand();
+Command clockCommand();
+Command keysCommand();
+Command topologyCommand();
+
+} // namespace busbar::cli

@@ -1,0 +1,26 @@
+#pragma once
+
+#include "cli/command.h"
+#include "model/message.h"
+
+namespace busbar::cli {
+
+/// Prints messages as text, as lines of JSON (`--json`), or their bodies alone (`--body`).
+class MessagePrinter {
+public:
+    static Option bodyOption();
+
+    explicit MessagePrinter(const Arguments& arguments);
+
+    /// Returns once the message is written. Throws Error if it cannot be.
+    void print(const ReceivedMessage& received);
+
+    qint64 printed() const { return m_printed; }
+
+private:
+    bool m_json;
+    bool m_bodyOnly;
+    qint64 m_printed = 0;
+};
+
+} // namespace busbar::cli

@@ -1,0 +1,116 @@
+#include "cli/broker_connection.h"
+#include "cli/commands.h"
+#include "cli/console.h"
+
+namespace busbar::cli {
+namespace {
+
+struct TextOption {
+    const char* name;
+    const char* help;
+    std::optional<QString> Message::* member;
+};
+
+constexpr std::array textOptions{
+    TextOption{"--message-id", "The id that duplicate detection compares", &Message::messageId},
+    TextOption{"--correlation-id", "The correlation id", &Message::correlationId},
+    TextOption{"--subject", "The subject, which rules call sys.Label", &Message::subject},
+    TextOption{"--content-type", "The body's media type", &Message::contentType},
+    TextOption{"--to", "The To address", &Message::to},
+    TextOption{"--reply-to", "The address for replies", &Message::replyTo},
+    TextOption{"--session", "The session it belongs to", &Message::sessionId},
+    TextOption{"--reply-to-session", "The session for replies", &Message::replyToSessionId},
+    TextOption{"--partition-key", "The partition key", &Message::partitionKey},
+};
+
+/// `name=text` or `name:type=value`. A name with a colon of its own needs the type.
+Property readProperty(const QString& text)
+{
+    const qsizetype equals = text.indexOf('=');
+    const QString label = text.left(equals);
+    const qsizetype colon = label.lastIndexOf(':');
+    const QString name = label.left(colon < 0 ? label.size() : colon);
+    if (equals < 0 || name.isEmpty()) {
+        throw UsageError(QString("'%1' is not NAME=TEXT or NAME:TYPE=VALUE.").arg(text));
+    }
+    return {name, parseValue(colon < 0 ? "string" : label.sliced(colon + 1), text.sliced(equals + 1))};
+}
+
+Message messageOf(const Arguments& arguments)
+{
+    arguments.allowOneOf({"BODY", "--file"});
+    arguments.allowOneOf({"--schedule", "--delay"});
+
+    Message message;
+    for (const TextOption& option : textOptions) {
+        message.*option.member = arguments.read(option.name, someText);
+    }
+    for (const Property& property : arguments.readAll("--property", readProperty)) {
+        setProperty(message.properties, property.name, property.value);
+    }
+    message.timeToLive = arguments.read("--ttl", parseDuration);
+    message.scheduledEnqueueTime = arguments.read("--schedule", parseTime);
+    if (const std::optional<Duration> delay = arguments.read("--delay", parseDuration)) {
+        message.scheduledEnqueueTime = std::min(wallTime() + *delay, latestTime);
+    }
+    message.body =
+        Body::fromData(arguments.has("--file") ? readInput(arguments.text("--file")) : arguments.text("BODY").toUtf8());
+    return message;
+}
+
+ExitStatus runSend(const Arguments& arguments)
+{
+    const Address target = entityOf(arguments);
+    const Message message = messageOf(arguments);
+    const auto report = BrokerConnection(arguments).ask<client::SendReport>(&client::Namespace::sendAndReport, target,
+                                                                            std::vector{message});
+    const qint64 sequenceNumber = report.sequenceNumbers.at(0);
+    if (arguments.has("--json")) {
+        printJsonLine(
+            {{"sequenceNumber", sequenceNumber}, {"unmatched", report.unmatched > 0}, {"dropped", report.dropped > 0}});
+        return ExitStatus::Success;
+    }
+    const bool isScheduled = message.scheduledEnqueueTime > wallTime();
+    printLine(QString("Sent message %1 to %2%3.")
+                  .arg(QString::number(sequenceNumber), target.path(),
+                       isScheduled ? ", scheduled for " + isoTime(*message.scheduledEnqueueTime) : QString()));
+    if (report.dropped > 0) {
+        printWarning("No subscription's rules matched, so the topic dropped it, as Azure does.");
+    } else if (report.unmatched > 0) {
+        printNote("No subscription's rules matched, so it went to the topic's catch-all.");
+    }
+    return ExitStatus::Success;
+}
+
+} // namespace
+
+Command sendCommand()
+{
+    std::vector<Option> options{
+        entityOption("A queue or topic"),
+        {"BODY", {}, "The body, as text (default: empty)"},
+        {"--file", "FILE", "Take the body from a file; - is standard input", Option::Use::Optional, "-f"},
+        {"--property", "NAME=TEXT", "A property; write NAME:TYPE=VALUE for one that is not text", Option::Use::Repeated,
+         "-p"},
+    };
+    for (const TextOption& option : textOptions) {
+        options.push_back({option.name, "TEXT", option.help});
+    }
+    options.push_back({"--ttl", "DURATION", "Its time to live, such as 30s or 14d"});
+    options.push_back({"--schedule", "TIME", "Enqueue it at an ISO 8601 time; UTC if it names no zone"});
+    options.push_back({"--delay", "DURATION", "Enqueue it after this long"});
+    return {
+        .name = "send",
+        .summary = "Send a message",
+        .details = "Types: " + valueTypeNames().first(11).join(", ") + ",\n  " +
+                   valueTypeNames().sliced(11).join(", ") +
+                   ".\n\n"
+                   "Examples:\n"
+                   "  busbar send orders '{\"id\": 7}' -p region=EU -p total:int64=250\n"
+                   "  busbar send invoices --file invoice.xml --session customer-1 --delay 10min",
+        .options = withClientOptions(options),
+        .run = runSend,
+    };
+}
+
+} // namespace busbar::cli

@@ -1,0 +1,133 @@
+#include "cli/commands.h"
+#include "cli/console.h"
+#include "cli/platform.h"
+#include "host/host.h"
+#include "topology/files.h"
+
+#include <QCoreApplication>
+
+namespace busbar::cli {
+namespace {
+
+QHostAddress readBindAddress(const QString& text)
+{
+    const QHostAddress address(text);
+    if (address.isNull()) {
+        throw UsageError(QString("'%1' is not an IP address such as 127.0.0.1, 0.0.0.0 or ::.").arg(text));
+    }
+    return address;
+}
+
+access::EmulatorKey readEmulatorKey(const QString& text)
+{
+    const QStringList names{"loopback", "anywhere", "off"}; // In the order of the enumeration.
+    if (!names.contains(text)) {
+        throw UsageError(QString("'%1' is not one of %2.").arg(text, names.join(", ")));
+    }
+    return static_cast<access::EmulatorKey>(names.indexOf(text));
+}
+
+host::Options hostOptions(const Arguments& arguments)
+{
+    arguments.allowOneOf({"--data", "--memory"});
+    if (arguments.has("--certificate") != arguments.has("--private-key")) {
+        throw UsageError("--certificate and --private-key go together.");
+    }
+
+    host::Options options;
+    if (!arguments.has("--memory")) {
+        options.dataFolder = arguments.read("--data", someText).value_or(defaultDataFolder());
+    }
+    options.bind = arguments.read("--bind", readBindAddress);
+    if (const std::vector<qint64> ports = arguments.readAll("--port", wholeNumber(0, 65535)); !ports.empty()) {
+        options.ports.clear();
+        for (const qint64 port : ports) {
+            options.ports += static_cast<quint16>(port);
+        }
+    }
+    options.key = arguments.read("--key", someText);
+    options.emulatorKey = arguments.read("--emulator-key", readEmulatorKey).value_or(options.emulatorKey);
+    options.allowedHosts = arguments.all("--allow-host");
+    if (arguments.has("--certificate")) {
+        options.certificate = {arguments.text("--certificate"), arguments.text("--private-key")};
+    }
+    if (!options.dataFolder && !options.key && options.emulatorKey == access::EmulatorKey::Off) {
+        throw UsageError("With --memory and --emulator-key off, nobody could connect. Add --key.");
+    }
+    return options;
+}
+
+void reportStart(const host::Options& options, const host::Host& host)
+{
+    if (options.topology) {
+        const ApplyReport& report = host.topologyReport();
+        std::ranges::for_each(report.warnings, printWarning);
+        printNote(QString("Topology: %1 created, %2 updated, %3 unchanged.")
+                      .arg(report.created.size())
+                      .arg(report.updated.size())
+                      .arg(report.unchanged));
+        for (const Address& address : report.updated) {
+            printNote("  updated " + address.path());
+        }
+    }
+    QStringList ports;
+    for (const quint16 port : host.ports()) {
+        ports += QString::number(port);
+    }
+    printNote(QString("Listening on %1, %2 %3. Data is %4.")
+                  .arg(options.bind ? options.bind->toString() : "loopback", ports.size() == 1 ? "port" : "ports",
+                       ports.join(", "), options.dataFolder ? "in " + *options.dataFolder : "kept in memory only"));
+    if (options.emulatorKey == access::EmulatorKey::Off) {
+        printNote("The public key in the string below is turned off: put a secret key in its place.");
+    }
+}
+
+ExitStatus runServe(const Arguments& arguments)
+{
+    host::Options options = hostOptions(arguments);
+    if (arguments.has("--topology")) {
+        const topology::Import import = topology::readFile(arguments.text("--topology"));
+        std::ranges::for_each(import.warnings, printWarning);
+        options.topology = import.topology;
+    }
+
+    const QuitOnSignal quitOnSignal;
+    const host::Host host(options);
+    reportStart(options, host);
+    printLine("Ready: " + host.connectionString());
+    QCoreApplication::exec();
+    return ExitStatus::Success;
+}
+
+} // namespace
+
+Command serveCommand()
+{
+    return {
+        .name = "serve",
+        .summary = "Run a broker",
+        .details = "Prints 'Ready: <connection string>' on standard output once every call will succeed.\n"
+                   "Every port speaks AMQP, HTTP and WebSockets, with or without TLS. Ctrl+C stops it cleanly.\n\n"
+                   "Examples:\n"
+                   "  busbar serve --topology Config.json\n"
+                   "  busbar serve --memory --port 0",
+        .options =
+            {
+                {"--data", "DIR", "Keep data here (default: the user's application data folder)"},
+                {"--memory", {}, "Keep nothing after the run"},
+                {"--topology", "FILE", "Create or update these entities: Busbar's JSON or an emulator Config.json"},
+                {"--bind", "ADDRESS", "Listen on this IP address (default: loopback)"},
+                {"--port", "N", "Listen on this port; 0 picks a free one (default: 5672, 5300, 5671)",
+                 Option::Use::Repeated},
+                {"--key", "KEY", "Replace the primary key for this run"},
+                {"--emulator-key", "WHERE",
+                 "Accept the emulator's public key from: loopback (default), anywhere or off"},
+                {"--allow-host", "NAME", "Also answer HTTP requests for this host name", Option::Use::Repeated},
+                {"--certificate", "FILE", "Use this PEM certificate for TLS (default: one made for localhost)"},
+                {"--private-key", "FILE", "The certificate's PEM private key"},
+            },
+        .run = runServe,
+    };
+}
+
+} // namespace busbar::cli

@@ -1,0 +1,153 @@
+#include "engine/engine.h"
+#include "http/control/json_exchange.h"
+#include "http/control/routes.h"
+
+namespace busbar::http::control {
+namespace {
+
+using engine::Engine;
+
+/// Room for a topology with ten thousand entities, or a subscription's two thousand rules.
+qint64 descriptionLimit(const Request& request)
+{
+    request.grant.require(request.entity().path(), Right::Manage);
+    return 64 * 1024 * 1024;
+}
+
+void respondWithEntity(Exchange& exchange, const EntityInfo& entity, int status = 200)
+{
+    respondWith(exchange, [entity] { return publicJson(entity); }, status);
+}
+
+/// As on Azure, a forward needs rights on its target too; otherwise an entity's own key could send anywhere.
+void requireForwardRights(const access::Grant& grant, const EntitySettings& before, const EntitySettings& after)
+{
+    for (const auto target : {&EntitySettings::forwardTo, &EntitySettings::forwardDeadLetteredMessagesTo}) {
+        if (after.*target != before.*target && !(after.*target).isEmpty()) {
+            grant.require(Address::parse(after.*target).path(), Right::Manage);
+        }
+    }
+}
+
+std::vector<AccessPolicy> withKeys(std::vector<AccessPolicy> policies, const std::vector<AccessPolicy>& before)
+{
+    for (AccessPolicy& policy : policies) {
+        const auto old = std::ranges::find(before, policy.name, &AccessPolicy::name);
+        for (const auto key : {&AccessPolicy::primaryKey, &AccessPolicy::secondaryKey}) {
+            if ((policy.*key).isEmpty()) {
+                policy.*key = old == before.end() ? randomKey() : (*old).*key;
+            }
+        }
+    }
+    return policies;
+}
+
+void listEntities(Engine& engine, Exchange& exchange)
+{
+    exchange.request().grant.require({}, Right::Manage);
+    respondWith(exchange, [entities = engine.entities()] { return Json{{"entities", publicJson(entities)}}; });
+}
+
+void getEntity(Engine& engine, Exchange& exchange)
+{
+    respondWithEntity(exchange, engine.info(permittedEntity(exchange.request(), Right::Manage)));
+}
+
+void createEntity(Engine& engine, Exchange& exchange)
+{
+    exchange.request().grant.require({}, Right::Manage);
+    withBody<EntityDescription>(exchange, fromJson<EntityDescription>, [&](EntityDescription entity) {
+        entity.accessPolicies = withKeys(entity.accessPolicies, {});
+        respondWithEntity(exchange, engine.create(std::move(entity)), 201);
+    });
+}
+
+void deleteEntity(Engine& engine, Exchange& exchange)
+{
+    engine.remove(permittedEntity(exchange.request(), Right::Manage));
+    respondDone(exchange);
+}
+
+void applyTopology(Engine& engine, Exchange& exchange)
+{
+    exchange.request().grant.require({}, Right::Manage);
+    withBody<std::vector<EntityDescription>>(
+        exchange, listUnder<EntityDescription>("entities"), [&](const std::vector<EntityDescription>& entities) {
+            respondWith(exchange, [report = engine.apply({entities})] { return toJson(report); });
+        });
+}
+
+/// Replaces one part of an entity of the given kinds with what the body holds.
+template <typename Part>
+void editEntity(Engine& engine, Exchange& exchange, EntityKinds kinds, std::function<Part(const Json&)> read,
+                std::function<void(EntityDescription&, const Part&)> edit)
+{
+    const Address address = permittedEntity(exchange.request(), Right::Manage);
+    withBody<Part>(exchange, std::move(read), [&engine, &exchange, address, kinds, edit](const Part& part) {
+        EntityDescription entity = engine.info(address).description;
+        if (!kinds.testFlag(entity.kind)) {
+            const QString partName = exchange.request().path.section('/', 1, 1);
+            throw Error(ErrorKind::InvalidArgument, QString("The %1 cannot have %2.").arg(describe(entity), partName));
+        }
+        edit(entity, part);
+        respondWithEntity(exchange, engine.update(std::move(entity)));
+    });
+}
+
+void putSettings(Engine& engine, Exchange& exchange)
+{
+    editEntity<Json>(engine, exchange, EntityKind::Queue | EntityKind::Topic | EntityKind::Subscription,
+                     std::identity(), [&](EntityDescription& entity, const Json& body) {
+                         const EntitySettings settings = settingsFromJson(entity.kind, body);
+                         requireForwardRights(exchange.request().grant, entity.settings, settings);
+                         entity.settings = settings;
+                     });
+}
+
+void putRules(Engine& engine, Exchange& exchange)
+{
+    editEntity<std::vector<Rule>>(engine, exchange, EntityKind::Subscription, listUnder<Rule>("rules"),
+                                  [](EntityDescription& entity, const auto& rules) { entity.rules = rules; });
+}
+
+void putRuleTests(Engine& engine, Exchange& exchange)
+{
+    editEntity<std::vector<RuleTest>>(engine, exchange, EntityKind::Topic, listUnder<RuleTest>("ruleTests"),
+                                      [](EntityDescription& entity, const auto& tests) { entity.ruleTests = tests; });
+}
+
+void putPolicies(Engine& engine, Exchange& exchange)
+{
+    editEntity<std::vector<AccessPolicy>>(engine, exchange, EntityKind::Queue | EntityKind::Topic,
+                                          listUnder<AccessPolicy>("accessPolicies"),
+                                          [](EntityDescription& entity, const auto& policies) {
+                                              entity.accessPolicies = withKeys(policies, entity.accessPolicies);
+                                          });
+}
+
+void getPolicies(Engine& engine, Exchange& exchange)
+{
+    const EntityInfo entity = engine.info(permittedEntity(exchange.request(), Right::Manage));
+    exchange.respond(jsonResponse({{"accessPolicies", listToJson(entity.description.accessPolicies)}}));
+}
+
+} // namespace
+
+std::vector<Route> entityRoutes(Engine& engine)
+{
+    const auto on = [&](void (*handle)(Engine&, Exchange&)) { return std::bind_front(handle, std::ref(engine)); };
+    return {
+        {"GET", "entities", on(listEntities)},
+        {"POST", "entities", on(createEntity), descriptionLimit},
+        {"GET", "entities/{entity...}", on(getEntity)},
+        {"DELETE", "entities/{entity...}", on(deleteEntity)},
+        {"POST", "apply", on(applyTopology), descriptionLimit},
+        {"PUT", "settings/{entity...}", on(putSettings)},
+        {"PUT", "rules/{entity...}", on(putRules), descriptionLimit},
+        {"PUT", "rule-tests/{entity...}", on(putRuleTests), descriptionLimit},
+        {"GET", "access-policies/{entity...}", on(getPolicies)},
+        {"PUT", "access-policies/{entity...}", on(putPolicies)},
+    };
+}
+
+} // namespace busbar::http::control

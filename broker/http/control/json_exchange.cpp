@@ -1,0 +1,52 @@
+#include "http/control/json_exchange.h"
+
+namespace busbar::http::control {
+
+Response jsonResponse(const Json& json, int status)
+{
+    return {status, "application/json", printJson(json) + '\n', {{"Cache-Control", "no-store"}}};
+}
+
+void respondWith(Exchange& exchange, std::function<Json()> make, int status)
+{
+    computeInBackground<Response>(
+        *QThreadPool::globalInstance(), &exchange,
+        [make = std::move(make), status] { return jsonResponse(make(), status); },
+        exchange.reply<Response>(std::identity()));
+}
+
+void respondDone(Exchange& exchange)
+{
+    exchange.respond(jsonResponse(Json::object()));
+}
+
+Json parseBody(const QByteArray& body)
+{
+    return body.isEmpty() ? Json::object() : parseJson(body);
+}
+
+Address permittedEntity(const Request& request, Right right)
+{
+    Address entity = request.entity();
+    request.grant.require(entity.path(), right);
+    return entity;
+}
+
+Json publicJson(EntityInfo entity)
+{
+    for (AccessPolicy& policy : entity.description.accessPolicies) {
+        policy = {policy.name, policy.rights};
+    }
+    return toJson(entity);
+}
+
+Json publicJson(const std::vector<EntityInfo>& entities)
+{
+    Json list = Json::array();
+    for (const EntityInfo& entity : entities) {
+        list.push_back(publicJson(entity));
+    }
+    return list;
+}
+
+} // namespace busbar::http::control

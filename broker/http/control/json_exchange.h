@@ -1,0 +1,67 @@
+#pragma once
+
+#include "http/exchange.h"
+#include "model/background.h"
+#include "model/json.h"
+
+#include <QThreadPool>
+
+/// JSON in and out of an exchange. It is read and written on workers, so that a large body delays no other client.
+namespace busbar::http::control {
+
+Response jsonResponse(const Json& json, int status = 200);
+
+/// `make` runs on a worker and must own what it uses.
+void respondWith(Exchange& exchange, std::function<Json()> make, int status = 200);
+
+void respondDone(Exchange& exchange);
+
+/// Runs `act` with the value of an asynchronous call, or fails the exchange with the Error of either.
+template <typename T>
+Reply<T> continueWith(Exchange& exchange, std::function<void(const T&)> act)
+{
+    return {&exchange, [&exchange, act = std::move(act)](const Result<T>& result) {
+                try {
+                    act(result.value());
+                } catch (const Error& error) {
+                    exchange.fail(error);
+                }
+            }};
+}
+
+/// An empty body is an empty object.
+Json parseBody(const QByteArray& body);
+
+/// `read` runs on a worker and must own what it uses; `act` runs on this thread.
+template <typename T>
+void withBody(Exchange& exchange, std::function<T(const Json&)> read, std::function<void(const T&)> act)
+{
+    computeInBackground<T>(
+        *QThreadPool::globalInstance(), &exchange,
+        [body = exchange.request().body, read = std::move(read)] { return read(parseBody(body)); },
+        continueWith<T>(exchange, std::move(act)));
+}
+
+/// Reads `{"key": [...]}`. The key is required, so that a misspelt one cannot pass for an empty list.
+template <typename T>
+std::function<std::vector<T>(const Json&)> listUnder(const char* key)
+{
+    return [key](const Json& body) {
+        JsonFields fields(body);
+        std::vector<T> items = fields.list<T>(key);
+        fields.refuseOthers();
+        if (!fields.find(key)) {
+            throw Error(ErrorKind::InvalidArgument, QString("The body needs the list '%1'.").arg(key));
+        }
+        return items;
+    };
+}
+
+/// The entity that the path names, once the caller is known to have that right on it.
+Address permittedEntity(const Request& request, Right right);
+
+/// An entity as the API reports it: its access policies have no keys.
+Json publicJson(EntityInfo entity);
+Json publicJson(const std::vector<EntityInfo>& entities);
+
+} // namespace busbar::http::control
