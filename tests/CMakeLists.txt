@@ -37,5 +37,7 @@ if(BUSBAR_EXPLORER)
     busbar_headers(ui_test_headers LINK ${test_libraries} Qt6::Widgets
         HEADERS ${BUSBAR_COMMON_HEADERS} <QSignalSpy> <QTest> <QtWidgets>)
     busbar_test_program(ui_tests FOLDERS ui HEADERS ui_test_headers)
+    target_sources(ui_tests PRIVATE ../app/explorer/launcher.cpp ../app/explorer/launcher.h)
+    target_include_directories(ui_tests PRIVATE ../app)
     target_link_libraries(ui_tests PRIVATE busbar_ui)
 endif()

@@ -9,5 +9,6 @@ target_link_libraries(busbar_ui
     PRIVATE Qt6::Svg)
 
 file(GLOB resources CONFIGURE_DEPENDS
-    "${PROJECT_SOURCE_DIR}/resources/icons/*.svg" "${PROJECT_SOURCE_DIR}/resources/sample/*.json")
+    "${PROJECT_SOURCE_DIR}/resources/*.svg" "${PROJECT_SOURCE_DIR}/resources/icons/*.svg"
+    "${PROJECT_SOURCE_DIR}/resources/sample/*.json")
 qt_add_resources(busbar_ui explorer BASE "${PROJECT_SOURCE_DIR}/resources" PREFIX / FILES ${resources})

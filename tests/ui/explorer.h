@@ -6,15 +6,13 @@
 #include <QTest>
 #include <QWidget>
 
-namespace busbar::host {
-class HostThread;
-}
-
 namespace busbar::ui {
 class MainWindow;
 }
 
 namespace busbar::test {
+
+class RunningBroker;
 
 inline constexpr int uiTimeout = 60'000;
 
@@ -23,6 +21,21 @@ void waitUntil(const QString& what, const std::function<bool()>& condition);
 
 /// The sample that the first-start page offers.
 Topology sampleTopology();
+
+QWidget* findVisible(QWidget& root, const QMetaObject& type, const QString& name);
+
+/// The visible widget of that type, and object name if one is given, below `root`; an open dialog's first. Waits for
+/// it.
+template <typename Widget = QWidget>
+Widget* find(QWidget& root, const QString& name = {})
+{
+    return static_cast<Widget*>(findVisible(root, Widget::staticMetaObject, name));
+}
+
+void click(QWidget& root, const QString& buttonName); ///< Waits until it is visible and enabled.
+
+/// Saves the window, or its open dialog, as NAME.png in $BUSBAR_SCREENSHOTS, if that is set.
+void screenshot(QWidget& window, const QString& name);
 
 /// The real window at 1280×720 with fresh settings, connected over a socket to a real broker.
 class Explorer {
@@ -57,24 +70,20 @@ public:
 
     void goTo(const QString& path, std::optional<ui::Tab> tab = {}) const;
 
-    /// The visible widget of that type, and object name if one is given, in the window or its dialogs. Waits for it.
     template <typename Widget = QWidget>
     Widget* find(const QString& name = {}) const
     {
-        return static_cast<Widget*>(findVisible(Widget::staticMetaObject, name));
+        return test::find<Widget>(window(), name);
     }
 
-    void click(const QString& buttonName) const; ///< Waits until it is visible and enabled.
+    void click(const QString& buttonName) const { test::click(window(), buttonName); }
     void trigger(const QString& actionName) const;
-
-    /// Saves the window as NAME.png in $BUSBAR_SCREENSHOTS, if that is set.
-    void screenshot(const QString& name) const;
+    void screenshot(const QString& name) const { test::screenshot(window(), name); }
 
 private:
     void open(const QString& connectionString);
-    QWidget* findVisible(const QMetaObject& type, const QString& name) const;
 
-    std::unique_ptr<host::HostThread> m_host;
+    std::unique_ptr<RunningBroker> m_host;
     std::unique_ptr<client::Namespace> m_broker;
     std::unique_ptr<ui::MainWindow> m_window;
 };

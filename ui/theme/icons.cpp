@@ -77,6 +77,11 @@ QIcon stateIcon(State state)
     return icon(names.at(static_cast<size_t>(state)), state);
 }
 
+QIcon applicationIcon()
+{
+    return QIcon(":/busbar.svg");
+}
+
 QIcon kindIcon(EntityKind kind)
 {
     if (kind == EntityKind::Queue) {

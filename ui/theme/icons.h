@@ -13,5 +13,6 @@ QIcon icon(const QString& name, std::optional<State> state = {});
 
 QIcon stateIcon(State state); ///< A question mark, an i, a tick, a triangle or a cross, in that state's colour.
 QIcon kindIcon(EntityKind kind);
+QIcon applicationIcon();
 
 } // namespace busbar::ui

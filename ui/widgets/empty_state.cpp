@@ -40,8 +40,13 @@ void EmptyState::setText(const QString& title, const QString& sentence)
 QPushButton* EmptyState::addButton(const QString& label)
 {
     auto* button = new QPushButton(label);
-    m_buttons->addWidget(button);
+    addControl(button);
     return button;
+}
+
+void EmptyState::addControl(QWidget* control)
+{
+    m_buttons->addWidget(control);
 }
 
 } // namespace busbar::ui

@@ -17,6 +17,7 @@ public:
 
     void setText(const QString& title, const QString& sentence);
     QPushButton* addButton(const QString& label);
+    void addControl(QWidget* control); ///< In the row of buttons.
 
 private:
     QLabel* m_title;

@@ -3,12 +3,41 @@
 #include "ui/theme/icons.h"
 
 #include <QHeaderView>
+#include <QScrollArea>
 #include <QSettings>
 #include <QSplitter>
 #include <QTableView>
 #include <QToolButton>
 
 namespace busbar::ui {
+namespace {
+
+void collectTabStops(QWidget* widget, QList<QWidget*>& stops);
+
+void collectTabStops(const QLayout* layout, QList<QWidget*>& stops)
+{
+    for (int index = 0; index < layout->count(); ++index) {
+        QLayoutItem* item = layout->itemAt(index);
+        if (item->widget()) {
+            collectTabStops(item->widget(), stops);
+        } else if (item->layout()) {
+            collectTabStops(item->layout(), stops);
+        }
+    }
+}
+
+void collectTabStops(QWidget* widget, QList<QWidget*>& stops)
+{
+    if (const auto* area = qobject_cast<QScrollArea*>(widget)) {
+        collectTabStops(area->widget(), stops);
+    } else if ((widget->focusPolicy() & Qt::TabFocus) != 0) {
+        stops.append(widget);
+    } else if (widget->layout()) {
+        collectTabStops(widget->layout(), stops);
+    }
+}
+
+} // namespace
 
 QLabel* plainLabel(const QString& text, std::optional<State> state)
 {
@@ -33,6 +62,15 @@ QLabel* headingLabel(const QString& text, double scale)
     font.setPointSizeF(font.pointSizeF() * scale);
     label->setFont(font);
     return label;
+}
+
+QWidget* separatorLine()
+{
+    auto* line = new QWidget;
+    line->setFixedHeight(1);
+    line->setAutoFillBackground(true);
+    line->setBackgroundRole(QPalette::Mid);
+    return line;
 }
 
 QString plainToolTip(const QString& text)
@@ -77,6 +115,25 @@ QToolButton* actionButton(QAction* action)
     button->setDefaultAction(action);
     button->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
     return button;
+}
+
+QWidget* scrolling(QWidget* content)
+{
+    auto* area = new QScrollArea;
+    area->setFrameShape(QFrame::NoFrame);
+    area->setFocusPolicy(Qt::NoFocus);
+    area->setWidgetResizable(true);
+    area->setWidget(content);
+    return area;
+}
+
+void chainTabOrder(QWidget* container)
+{
+    QList<QWidget*> stops;
+    collectTabStops(container, stops);
+    for (qsizetype index = 1; index < stops.size(); ++index) {
+        QWidget::setTabOrder(stops[index - 1], stops[index]);
+    }
 }
 
 void styleTable(QTableView* table)

@@ -19,6 +19,8 @@ namespace busbar::ui {
 QLabel* plainLabel(const QString& text = {}, std::optional<State> state = {});
 QLabel* headingLabel(const QString& text = {}, double scale = 1);
 
+QWidget* separatorLine(); ///< Horizontal, one pixel.
+
 /// A tooltip that shows `text` as it is, shortened if it is very long.
 QString plainToolTip(const QString& text);
 
@@ -50,6 +52,12 @@ Layout* tightLayout(QWidget* parent = nullptr)
     layout->setSpacing(0);
     return layout;
 }
+
+/// A frameless area that scrolls `content` when it does not fit.
+QWidget* scrolling(QWidget* content);
+
+/// Makes Tab visit the widgets of `container` in the order of its layouts, however late they were added.
+void chainTabOrder(QWidget* container);
 
 /// Striped, single-line rows that are selected whole; no grid and no row numbers.
 void styleTable(QTableView* table);

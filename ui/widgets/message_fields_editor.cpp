@@ -1,20 +1,18 @@
 #include "ui/widgets/message_fields_editor.h"
 
+#include "ui/widgets/format.h"
 #include "ui/widgets/helpers.h"
 
 #include <QFormLayout>
 #include <QLineEdit>
 #include <QMenu>
-#include <QRegularExpression>
 #include <QToolButton>
 
 namespace busbar::ui {
 
 QString fieldLabel(const TextField& field)
 {
-    static const QRegularExpression capital("([A-Z])");
-    const QString words = QString(field.key).replace(capital, " \\1").toLower();
-    return words.front().toUpper() + words.mid(1);
+    return asWords(field.key);
 }
 
 MessageFieldsEditor::MessageFieldsEditor(std::span<const TextField> fields, QStringList pinned, QWidget* parent)
@@ -63,6 +61,12 @@ void MessageFieldsEditor::reveal(const QString& key)
             setRowShown(row, true);
         }
     }
+}
+
+void MessageFieldsEditor::addRow(const QString& label, QWidget* editor)
+{
+    m_form->insertRow(m_form->rowCount() - 1, label, editor);
+    chainTabOrder(this);
 }
 
 void MessageFieldsEditor::setRowShown(size_t row, bool shown)

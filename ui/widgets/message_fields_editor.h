@@ -32,6 +32,9 @@ public:
     /// Shows a field although it is empty.
     void reveal(const QString& key);
 
+    /// Adds a row of the caller's own below the fields, in line with them.
+    void addRow(const QString& label, QWidget* editor);
+
 signals:
     void edited(); ///< On every keystroke; not for setMessage().
 

@@ -1,0 +1,78 @@
+#include "explorer/launcher.h"
+#include "model/data_folder.h"
+#include "model/version.h"
+#include "ui/shell/main_window.h"
+
+#include <QApplication>
+#include <QCommandLineParser>
+#include <QDir>
+
+#include <iostream>
+
+namespace busbar::explorer {
+namespace {
+
+/// Throws Error for bad usage. Exits for --help and --version.
+host::Options readOptions()
+{
+    const QCommandLineOption data("data", "Keep entities and messages in this folder.", "DIR", defaultDataFolder());
+    const QCommandLineOption memory("memory", "Keep nothing on disk.");
+    const QCommandLineOption port(
+        "port", "Listen here instead of on 5672, 5300 and 5671. Repeatable; 0 picks a free one.", "N");
+    QCommandLineParser parser;
+    parser.setApplicationDescription("Azure Service Bus on your desk: the explorer, with a broker of its own.");
+    const QCommandLineOption help = parser.addHelpOption();
+    const QCommandLineOption version = parser.addVersionOption();
+    parser.addOptions({data, memory, port});
+
+    const auto require = [](bool condition, const QString& message) {
+        if (!condition) {
+            throw Error(ErrorKind::InvalidArgument, message);
+        }
+    };
+    const bool understood = parser.parse(QApplication::arguments());
+    require(understood, parser.errorText());
+    if (parser.isSet(help)) {
+        parser.showHelp();
+    }
+    if (parser.isSet(version)) {
+        parser.showVersion();
+    }
+    require(parser.positionalArguments().isEmpty(), "Unexpected argument: " + parser.positionalArguments().value(0));
+    require(!parser.isSet(data) || !parser.isSet(memory), "Give either --data or --memory.");
+
+    host::Options options;
+    if (!parser.isSet(memory)) {
+        options.dataFolder = QDir(parser.value(data)).absolutePath();
+    }
+    if (parser.isSet(port)) {
+        options.ports.clear();
+    }
+    for (const QString& text : parser.values(port)) {
+        bool isPort = false;
+        options.ports.append(text.toUShort(&isPort));
+        require(isPort, QString("--port takes a number from 0 to 65535, not '%1'.").arg(text));
+    }
+    return options;
+}
+
+} // namespace
+} // namespace busbar::explorer
+
+int main(int argc, char** argv)
+{
+    const QApplication application(argc, argv);
+    QApplication::setOrganizationName("Busbar");
+    QApplication::setApplicationName("busbar-explorer");
+    QApplication::setApplicationVersion(busbar::version());
+    try {
+        const busbar::host::Options options = busbar::explorer::readOptions();
+        busbar::ui::MainWindow window;
+        const busbar::explorer::Launcher launcher(window, options);
+        window.show();
+        return QApplication::exec();
+    } catch (const busbar::Error& error) {
+        std::cerr << "busbar-explorer: " << error.what() << '\n';
+        return error.kind() == busbar::ErrorKind::InvalidArgument ? 2 : 1;
+    }
+}
