@@ -1,24 +1,88 @@
 #pragma once
 
 #include "ui/entities/page.h"
-#include "ui/rules/workbench.h"
+#include "ui/rules/draft.h"
+#include "ui/rules/review.h"
+
+class QPushButton;
+class QStackedWidget;
 
 namespace busbar::ui {
 
+class Banner;
+class FindingList;
+class ReplayView;
+class RuleEditor;
+class RuleList;
+class TestPanel;
+
+/// A subscription's Rules tab. All edits go into one draft, which is linted and tried on the test message at every
+/// keystroke, reviewed on another thread after a pause, and saved as a whole.
 class RulesPage : public Page {
     Q_OBJECT
 
 public:
-    RulesPage(client::Namespace& broker, Catalog& catalog, Workbench&, QWidget* parent = nullptr)
-        : Page(broker, catalog, parent)
-    {
-    }
+    RulesPage(client::Namespace& broker, Catalog& catalog, Workbench& workbench, QWidget* parent = nullptr);
 
-    void setTestMessage(const Message&) {}
-    void makeRuleFrom(const Message&) {}
+    void setTestMessage(const Message& message);
+
+    /// Makes it the test message, and asks which of its properties a new rule should match.
+    void makeRuleFrom(const Message& message);
+
+    void reveal(const QString& item) override; ///< Selects the rule of that name.
+    void save(Reply<> reply) override;
 
 protected:
-    void load() override {}
+    void load() override;
+    void follow(const CatalogChange& change) override;
+    void showEvent(QShowEvent* event) override;
+
+private:
+    QWidget* makeEditorPane();
+    void connectRuleList();
+
+    void openTopic();
+    void takeSaved();
+    void takeEdit();
+    void select(std::size_t rule);
+    void warnOfUnreadInput();
+    void add(Rule rule);
+    void addFromTestMessage();
+    void addCatchAll();
+    void deleteCurrent();
+    void applyFix(const rules::Finding& finding, const rules::Fix& fix);
+
+    void draftChanged();
+    void lint();
+    void startReview();
+    void showFindings();
+    void showVerdicts();
+
+    bool isLoaded() const;
+    const Rule* current() const;
+    QString obstacleToSaving();
+
+    Workbench& m_workbench;
+    Address m_loaded; ///< The subscription that the draft is of.
+    Draft m_draft;
+    rules::TopicRules m_topic; ///< The workbench's, with the draft in place of this subscription's rules.
+    std::size_t m_subscription = 0;
+    std::size_t m_current = 0;
+    std::vector<rules::Finding> m_linted;
+    std::vector<rules::Finding> m_reviewed;
+    bool m_saving = false;
+    QTimer m_pause;
+    LatestJob m_reviewing;
+
+    Banner* m_banner;
+    RuleList* m_list;
+    QStackedWidget* m_editorOrEmpty;
+    RuleEditor* m_editor;
+    FindingList* m_findings;
+    QPushButton* m_revert;
+    QPushButton* m_save;
+    ReplayView* m_replay = nullptr;
+    TestPanel* m_test;
 };
 
 } // namespace busbar::ui

@@ -12,9 +12,11 @@ namespace busbar::ui {
 /// The message that rules are tried on.
 struct TestMessage {
     Message message;
-    QString origin;                        ///< `#12 from traffic`; empty if it was typed.
+    QString origin;                        ///< `#12` for traffic, or a test's name; empty if it was typed.
     std::optional<rules::Arrival> arrival; ///< How it really arrived, if it is from traffic.
 };
+
+TestMessage testMessageOf(const TrafficRecord& record, const rules::TopicRules& topic);
 
 /// Oldest first. Immutable, so other threads may read it.
 using Traffic = std::shared_ptr<const std::vector<TrafficRecord>>;
@@ -46,7 +48,6 @@ public:
     const TestMessage& testMessage() const { return m_testMessage; }
     rules::Arrival testArrival() const;
     void setTestMessage(TestMessage message);
-    void setTestMessage(const TrafficRecord& record);
 
     void saveTests(const std::vector<RuleTest>& tests, Reply<> reply);
 
@@ -55,8 +56,8 @@ signals:
     void testMessageChanged();
 
 private:
-    void switchTo(const Address& topic);
-    void takeTraffic(const std::vector<TrafficRecord>& records);
+    void leaveFor(const Address& topic);
+    void takeTraffic(const Result<std::vector<TrafficRecord>>& result);
 
     client::Namespace& m_broker;
     Catalog& m_catalog;

@@ -1,0 +1,48 @@
+#pragma once
+
+#include "rules/finding.h"
+#include "rules/vocabulary.h"
+#include "ui/widgets/code_editor.h"
+
+namespace busbar::ui {
+
+/// The text of a filter or an action: highlighted, completed, underlined where findings point, and as tall as it needs.
+class RuleText : public CodeEditor {
+    Q_OBJECT
+
+public:
+    RuleText(rules::Language language, const rules::Vocabulary& vocabulary, QWidget* parent = nullptr);
+
+    /// Scintilla's numbers for the underlines of errors and warnings.
+    enum Indicator { ErrorIndicator = INDIC_CONTAINER, WarningIndicator };
+
+    /// Unlike setText(), the user can undo it.
+    void replaceText(const QString& text);
+    void forgetHistory();
+
+    /// Takes those of the findings that are about this language's part of the rule.
+    void underline(const std::vector<rules::Finding>& findings);
+    void select(rules::Range range);
+
+    void setMinimumLines(int count);
+
+protected:
+    void applyTheme() override;
+    void keyPressEvent(QKeyEvent* event) override;
+    void resizeEvent(QResizeEvent* event) override;
+    bool viewportEvent(QEvent* event) override;
+
+private:
+    void highlight();
+    void fitHeight();
+    void offerCompletions(bool asked);
+    void complete(const QString& choice);
+    qsizetype offsetAt(long position) const;
+
+    rules::Language m_language;
+    const rules::Vocabulary& m_vocabulary;
+    std::vector<rules::Finding> m_underlined;
+    int m_minimumLines = 1;
+};
+
+} // namespace busbar::ui
