@@ -63,7 +63,7 @@ public:
     void removeRule(const Address& subscription, const QString& name);
 
     /// Creates or updates the listed entities, all or none, and keeps every message, access policy and other entity.
-    /// A forward to a missing entity is kept, with a warning.
+    /// A topic listed without rule tests keeps its own. A forward to a missing entity is kept, with a warning.
     ApplyReport apply(const Topology& topology);
 
     Changes takeChanges();
@@ -73,9 +73,11 @@ public:
     /// The largest message or batch that the target takes, in bytes. Throws if it takes none.
     qint64 sendLimit(const Address& target) const;
 
-    /// All or none. A message with a future enqueue time is scheduled. Returns their sequence numbers.
+    /// All or none. A message with a future enqueue time is scheduled. Returns their sequence numbers: 0 for a
+    /// dropped duplicate and, unless it is scheduled, for a message in a transaction. With `via`, the transaction is
+    /// that entity's, and its transfer dead letters take the messages if the target is disabled or full.
     std::vector<qint64> send(const Address& target, std::vector<EncodedMessage> messages,
-                             Transaction* transaction = nullptr);
+                             Transaction* transaction = nullptr, const std::optional<Address>& via = {});
 
     void cancelScheduled(const Address& target, const std::vector<qint64>& sequenceNumbers,
                          Transaction* transaction = nullptr);
@@ -84,6 +86,9 @@ public:
     std::vector<TrafficRecord> traffic(const Address& topic) const;
 
     // Receiving
+
+    /// Throws if the source is missing, disabled, a topic, or forwards its messages.
+    void checkReceivable(const Address& source) const;
 
     std::unique_ptr<Receiver> openReceiver(const Address& source, ReceiverOptions options, ReceiverEvents events);
 
@@ -106,7 +111,7 @@ public:
                           const std::optional<QString>& sessionId);
 
     /// Puts dead letters back on their own queue or subscription, without running rules or duplicate detection.
-    /// `source` is an entity, for its dead letters, or either of its dead-letter queues. All or none.
+    /// `source` is the entity or its dead-letter queue. All or none.
     void resubmit(const Address& source, const std::vector<qint64>& sequenceNumbers);
 
     /// The same for every unlocked dead letter there now, in slices. Answers how many.
@@ -127,6 +132,8 @@ signals:
     void changesAvailable();
 
 private:
+    void resubmitRange(const Address& source, qint64 first, qint64 last, qint64 doneSoFar, Reply<qint64> reply);
+
     struct Parts;
     std::unique_ptr<Parts> m_parts;
 };

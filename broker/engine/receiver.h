@@ -27,6 +27,8 @@ struct ReceiverEvents {
 /// A standing request for messages. Destroying it frees its session; other locks last until they expire.
 class Receiver {
 public:
+    static constexpr quint32 unlimitedCredit = std::numeric_limits<quint32>::max(); ///< Never used up.
+
     virtual ~Receiver() = default;
 
     /// How many more messages it takes. Each delivery uses one.

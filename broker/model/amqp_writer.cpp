@@ -23,6 +23,14 @@ Writer& Writer::null(int count)
     return *this;
 }
 
+Writer& Writer::compact(qint64 value)
+{
+    if (std::in_range<qint8>(value)) {
+        return constructor(0x55).number(static_cast<qint8>(value));
+    }
+    return std::in_range<qint32>(value) ? int32(static_cast<qint32>(value)) : int64(value);
+}
+
 Writer& Writer::uuid(const QUuid& value)
 {
     return constructor(0x98).uuidBytes(value);

@@ -27,6 +27,7 @@ public:
     Writer& uint64(quint64 value) { return constructor(0x80).number(value); }
     Writer& int32(qint32 value) { return constructor(0x71).number(value); }
     Writer& int64(qint64 value) { return constructor(0x81).number(value); }
+    Writer& compact(qint64 value); ///< The shortest signed type that holds it.
     Writer& timestamp(Time value) { return constructor(0x83).number<qint64>(value.time_since_epoch().count()); }
     Writer& uuid(const QUuid& value);
     Writer& binary(QByteArrayView value) { return variable(0xa0, value); }

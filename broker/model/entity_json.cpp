@@ -86,10 +86,14 @@ Json toJson(const AccessPolicy& policy)
             rights.push_back(name);
         }
     }
-    return {{"name", toJson(policy.name)},
-            {"rights", rights},
-            {"primaryKey", toJson(policy.primaryKey)},
-            {"secondaryKey", toJson(policy.secondaryKey)}};
+    Json json{{"name", toJson(policy.name)}, {"rights", rights}};
+    if (!policy.primaryKey.isEmpty()) {
+        json["primaryKey"] = toJson(policy.primaryKey);
+    }
+    if (!policy.secondaryKey.isEmpty()) {
+        json["secondaryKey"] = toJson(policy.secondaryKey);
+    }
+    return json;
 }
 
 template <>

@@ -78,6 +78,12 @@ inline constexpr QStringView deadLetterReasonProperty = u"DeadLetterReason";
 inline constexpr QStringView deadLetterDescriptionProperty = u"DeadLetterErrorDescription";
 inline constexpr QStringView deadLetterSourceProperty = u"DeadLetterSource";
 
+inline bool isDeadLetterProperty(QStringView name)
+{
+    return name == deadLetterReasonProperty || name == deadLetterDescriptionProperty ||
+           name == deadLetterSourceProperty;
+}
+
 /// The values are those of the `x-opt-message-state` annotation.
 enum class MessageState : quint8 { Active, Deferred, Scheduled };
 

@@ -151,22 +151,28 @@ std::optional<QString> fieldText(const amqp::Item& field)
 
 EncodedMessage EncodedMessage::split(const Bytes& whole)
 {
-    qsizetype headSize = 0;
     quint64 previous = 0;
     for (amqp::Reader reader(whole.view()); !reader.atEnd();) {
         const amqp::Item item = reader.next();
         const quint64 code = item.descriptor().value_or(0);
-        const bool inHead = code < section::Data;
-        if (code < section::Header || code > section::Footer || (inHead && previous >= section::Data) ||
+        if (code < section::Header || code > section::Footer || (code < section::Data && previous >= section::Data) ||
             (code == section::Data && !item.isBinary() && !item.isNull())) {
             throw Error(ErrorKind::Malformed, "The message holds something that is not an AMQP section in its place.");
         }
-        headSize += inHead ? item.encoded().size() : 0;
         previous = code;
     }
-    EncodedMessage message{whole.sliced(0, headSize), whole.sliced(headSize, whole.size() - headSize)};
+    EncodedMessage message = splitChecked(whole);
     checkReadable(Head(message.head.view()));
     return message;
+}
+
+EncodedMessage EncodedMessage::splitChecked(const Bytes& whole)
+{
+    qsizetype headSize = 0;
+    for (amqp::Reader reader(whole.view()); reader.next().descriptor().value_or(section::Data) < section::Data;) {
+        headSize = whole.size() - reader.rest().size();
+    }
+    return {whole.sliced(0, headSize), whole.sliced(headSize, whole.size() - headSize)};
 }
 
 EncodedMessage encode(const Message& message)

@@ -14,6 +14,9 @@ struct EncodedMessage {
     /// Finds where the body starts and checks that the sections are well formed. Throws Error.
     static EncodedMessage split(const Bytes& whole);
 
+    /// The same for bytes that have passed split() before.
+    static EncodedMessage splitChecked(const Bytes& whole);
+
     qsizetype size() const { return head.size() + body.size(); }
 };
 

@@ -1,0 +1,40 @@
+#include "store/open.h"
+
+#include "store/sqlite_storage.h"
+
+#include <QDir>
+
+namespace busbar::store {
+
+std::unique_ptr<engine::Storage> openFolder(const QString& folder)
+{
+    const QDir directory(folder);
+    const QString shown = QDir::toNativeSeparators(directory.absolutePath());
+    const bool isNew = !directory.exists();
+    if (!directory.mkpath(".")) {
+        throw Error(ErrorKind::Storage, QString("The data folder %1 cannot be created.").arg(shown));
+    }
+    if (isNew) { // Messages and entities' keys are nobody else's to read.
+        QFile::setPermissions(folder, QFile::ReadOwner | QFile::WriteOwner | QFile::ExeOwner);
+    }
+
+    auto lock = std::make_unique<QLockFile>(directory.filePath("busbar.lock"));
+    lock->setStaleLockTime(0);
+    if (!lock->tryLock()) {
+        qint64 process = 0;
+        if (lock->error() != QLockFile::LockFailedError) {
+            throw Error(ErrorKind::Storage, QString("The data folder %1 cannot be written to.").arg(shown));
+        }
+        lock->getLockInfo(&process, nullptr, nullptr);
+        throw Error(ErrorKind::InUse,
+                    QString("The data folder %1 is in use by another Busbar (process %2).").arg(shown).arg(process));
+    }
+    return std::make_unique<SqliteStorage>(directory.filePath("busbar.db"), std::move(lock));
+}
+
+std::unique_ptr<engine::Storage> openInMemory()
+{
+    return std::make_unique<SqliteStorage>(":memory:", nullptr);
+}
+
+} // namespace busbar::store

@@ -1,0 +1,179 @@
+#include "store/tables.h"
+
+#include "store/records.h"
+
+namespace busbar::store {
+namespace {
+
+constexpr int applicationId = 0x42757342; // "BusB"
+constexpr int formatVersion = 1;
+
+constexpr std::array schema{
+    "CREATE TABLE broker (name TEXT PRIMARY KEY, value NOT NULL)",
+    "CREATE TABLE entities (id INTEGER PRIMARY KEY, json TEXT NOT NULL)",
+    "CREATE TABLE sequence_numbers (page INTEGER PRIMARY KEY, records BLOB NOT NULL)",
+    "CREATE TABLE entries (page INTEGER PRIMARY KEY, records BLOB NOT NULL)",
+    "CREATE TABLE chunks (id INTEGER PRIMARY KEY, bytes BLOB)",
+    "CREATE TABLE session_states (entity INTEGER, session BLOB, updated INTEGER NOT NULL, state BLOB, "
+    "PRIMARY KEY (entity, session))",
+    "CREATE TABLE seen_ids (entity INTEGER NOT NULL, newest INTEGER NOT NULL, records BLOB NOT NULL)",
+    "CREATE INDEX seen_ids_by_age ON seen_ids (entity, newest)",
+};
+
+qint64 milliseconds(Time time)
+{
+    return time.time_since_epoch().count();
+}
+
+/// Never a null array, which would be bound as NULL and equal nothing.
+QByteArray sessionKey(const QString& sessionId)
+{
+    return sessionId.isEmpty() ? QByteArray("") : sessionId.toUtf8();
+}
+
+} // namespace
+
+Tables::Tables(const QString& file)
+    : m_database(file), m_entries(m_database, "entries"), m_sequenceNumbers(m_database, "sequence_numbers")
+{
+    // One connection does everything, so the write-ahead log needs no shared memory and no locking a commit.
+    m_database.run("PRAGMA locking_mode = EXCLUSIVE");
+    const bool isNew = m_database.valueOf("SELECT count(*) FROM sqlite_master").toInt() == 0;
+    if (!isNew && m_database.valueOf("PRAGMA application_id").toInt() != applicationId) {
+        m_database.fail("it is not a Busbar store");
+    }
+    if (const int version = m_database.valueOf("PRAGMA user_version").toInt(); version > formatVersion) {
+        m_database.fail(QString("a newer Busbar wrote it, in format %1, and this one reads up to format %2")
+                            .arg(version)
+                            .arg(formatVersion));
+    }
+    for (const char* pragma : {"page_size = 16384", "journal_mode = WAL", "synchronous = FULL", "secure_delete = OFF",
+                               "journal_size_limit = 67108864", "temp_store = MEMORY"}) {
+        m_database.run(QString("PRAGMA ") + pragma);
+    }
+    if (isNew) {
+        create();
+    }
+}
+
+void Tables::create()
+{
+    m_database.transaction([this] {
+        for (const char* statement : schema) {
+            m_database.run(statement);
+        }
+        m_database.run(QString("PRAGMA application_id = %1").arg(applicationId));
+        m_database.run(QString("PRAGMA user_version = %1").arg(formatVersion));
+    });
+}
+
+void Tables::load(const engine::Loader& loader)
+{
+    try {
+        loadRecords(loader);
+    } catch (const Error& error) {
+        if (error.kind() == ErrorKind::Storage) {
+            throw;
+        }
+        m_database.fail("it is damaged. " + error.message().chopped(1));
+    }
+}
+
+void Tables::loadRecords(const engine::Loader& loader)
+{
+    loader.clockOffset(
+        Duration(m_database.valueOf("SELECT value FROM broker WHERE name = 'clockOffset'").toLongLong()));
+
+    QHash<quint64, qint64> lastSequenceNumbers;
+    m_sequenceNumbers.forEach(
+        [&](quint64 id, const amqp::Item& number) { lastSequenceNumbers[id] = number.toInteger(); });
+    m_database.forEachRow("SELECT id, json FROM entities ORDER BY id", {}, [&](const QSqlQuery& row) {
+        const engine::EntityId id = row.value(0).toUInt();
+        loader.entity(readEntity(id, row.value(1).toString()), lastSequenceNumbers.value(id));
+    });
+    m_entries.forEach([&](quint64 id, const amqp::Item& record) {
+        auto [place, entry] = readEntry(id, record);
+        loader.entry(place, std::move(entry));
+    });
+    m_database.forEachRow("SELECT entity, session, state, updated FROM session_states", {}, [&](const QSqlQuery& row) {
+        loader.sessionState(row.value(0).toUInt(), QString::fromUtf8(QByteArrayView(row.value(1).toByteArray())),
+                            {row.value(2).toByteArray(), Time(Duration(row.value(3).toLongLong()))});
+    });
+    m_database.forEachRow("SELECT entity, records FROM seen_ids ORDER BY entity, newest", {},
+                          [&](const QSqlQuery& row) {
+                              const engine::EntityId entity = row.value(0).toUInt();
+                              const QByteArray records = row.value(1).toByteArray();
+                              for (amqp::Reader reader(records); !reader.atEnd();) {
+                                  const auto [key, seenAt] = reader.take<2>();
+                                  loader.seenId(entity, key.bytes().toByteArray(), seenAt.toTime());
+                              }
+                          });
+}
+
+void Tables::commit(const Batch& batch)
+{
+    m_database.transaction([&] {
+        if (batch.clockOffset) {
+            m_database.run("INSERT OR REPLACE INTO broker VALUES ('clockOffset', ?)",
+                           {qint64{batch.clockOffset->count()}});
+        }
+        // Removals come first, so that this commit can reuse their space.
+        for (const quint64 id : batch.removedChunks) {
+            m_database.run(QStringLiteral("DELETE FROM chunks WHERE id = ?"), {static_cast<qint64>(id)});
+        }
+        for (const auto& [id, bytes] : batch.chunks) {
+            m_database.run(QStringLiteral("INSERT OR REPLACE INTO chunks VALUES (?, ?)"),
+                           {static_cast<qint64>(id), bytes});
+        }
+        m_entries.apply(batch.entries);
+        writeSessionsAndIds(batch);
+        writeEntities(batch);
+    });
+}
+
+QByteArray Tables::chunk(quint64 id)
+{
+    return m_database.valueOf(QStringLiteral("SELECT bytes FROM chunks WHERE id = ?"), {static_cast<qint64>(id)})
+        .toByteArray();
+}
+
+void Tables::writeEntities(const Batch& batch)
+{
+    for (const auto& [id, entity] : batch.entities) {
+        m_database.run("INSERT OR REPLACE INTO entities VALUES (?, ?)", {id, entityText(entity)});
+    }
+    RecordChanges numbers;
+    for (auto last = batch.lastSequenceNumbers.begin(); last != batch.lastSequenceNumbers.end(); ++last) {
+        numbers.put(last.key(), [&](amqp::Writer& writer) { writer.int64(last.value()); });
+    }
+    for (const engine::EntityId id : batch.removedEntities) {
+        m_database.run("DELETE FROM entities WHERE id = ?", {id});
+        m_database.run("DELETE FROM session_states WHERE entity = ?", {id});
+        m_database.run("DELETE FROM seen_ids WHERE entity = ?", {id});
+        numbers.remove(id);
+    }
+    m_sequenceNumbers.apply(numbers);
+}
+
+void Tables::writeSessionsAndIds(const Batch& batch)
+{
+    for (const auto& [session, state] : batch.sessionStates) {
+        const auto& [entity, sessionId] = session;
+        if (state) {
+            m_database.run("INSERT OR REPLACE INTO session_states VALUES (?, ?, ?, ?)",
+                           {entity, sessionKey(sessionId), milliseconds(state->updatedAt), state->bytes});
+        } else {
+            m_database.run("DELETE FROM session_states WHERE entity = ? AND session = ?",
+                           {entity, sessionKey(sessionId)});
+        }
+    }
+    for (const auto& [entity, seen] : batch.seenIds) {
+        m_database.run("INSERT INTO seen_ids VALUES (?, ?, ?)",
+                       {entity, milliseconds(seen.newest), seen.records.view().toByteArray()});
+    }
+    for (const auto& [entity, seenUpTo] : batch.forgottenIds) {
+        m_database.run("DELETE FROM seen_ids WHERE entity = ? AND newest <= ?", {entity, milliseconds(seenUpTo)});
+    }
+}
+
+} // namespace busbar::store
