@@ -5,6 +5,7 @@
 #include "topology/emulator_format.h"
 
 #include <QFile>
+#include <QRegularExpression>
 #include <QSet>
 #include <QStringDecoder>
 
@@ -23,10 +24,23 @@ QString decodeText(const QByteArray& bytes)
     return text;
 }
 
+/// Commenting out a list's last line leaves one behind. Strings and comments are skipped, and positions are kept.
+QString withoutTrailingCommas(QString text)
+{
+    static const QString comment = R"(//[^\n]*+|/\*.*?(?:\*/|\z))";
+    static const QRegularExpression trailingComma(
+        QString(R"((?:"(?:[^"\\]++|\\.)*+"?|%1)(*SKIP)(*FAIL)|,(?=(?:\s++|%1)*+[]}]))").arg(comment),
+        QRegularExpression::DotMatchesEverythingOption);
+    return text.replace(trailingComma, " ");
+}
+
 Import readByFormat(const QString& text)
 {
+    if (QStringView(text).trimmed().isEmpty()) {
+        throw Error(ErrorKind::InvalidArgument, "The file is empty.");
+    }
     if (!QStringView(text).trimmed().startsWith('<')) {
-        const Json document = parseJson(text.toUtf8());
+        const Json document = parseJson(withoutTrailingCommas(text).toUtf8());
         if (isBusbarFormat(document)) {
             return {readBusbarFormat(document)};
         }
