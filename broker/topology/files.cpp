@@ -62,7 +62,7 @@ void checkRule(const Rule& rule)
     }
 }
 
-void checkTopology(const Topology& topology)
+void checkTopology(const Topology& topology, RuleCheck ruleCheck)
 {
     QSet<QString> seen;
     for (const EntityDescription& entity : topology.entities) {
@@ -82,14 +82,14 @@ void checkTopology(const Topology& topology)
 
 } // namespace
 
-Import read(const QByteArray& bytes)
+Import read(const QByteArray& bytes, RuleCheck ruleCheck)
 {
     Import import = readByFormat(decodeText(bytes));
-    checkTopology(import.topology);
+    checkTopology(import.topology, ruleCheck);
     return import;
 }
 
-Import readFile(const QString& path)
+Import readFile(const QString& path, RuleCheck ruleCheck)
 {
     try {
         QFile file(path);
@@ -99,7 +99,7 @@ Import readFile(const QString& path)
         if (file.size() > largestFile) {
             throw Error(ErrorKind::InvalidArgument, "A topology file may be at most 64 MiB.");
         }
-        return read(file.read(largestFile));
+        return read(file.read(largestFile), ruleCheck);
     } catch (const Error& error) {
         throw error.within(path);
     }
