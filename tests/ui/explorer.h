@@ -1,6 +1,6 @@
 #pragma once
 
-#include "model/error.h"
+#include "support/answer.h"
 #include "ui/entities/page.h"
 
 #include <QTest>
@@ -54,14 +54,12 @@ public:
     client::Namespace& broker() const; ///< A second client, to act and look behind the window's back.
 
     /// `explorer.ask<EntityInfo>([&](auto reply) { explorer.broker().entity(address, reply); })`. Throws Error.
-    template <typename T = Done>
-    T ask(const std::function<void(Reply<T>)>& call) const
+    template <typename T = Done, typename Call>
+    T ask(const Call& call) const
     {
-        QObject context;
-        std::optional<Result<T>> answer;
-        call({&context, [&](const Result<T>& result) { answer = result; }});
-        waitUntil("the broker's answer", [&] { return answer.has_value(); });
-        return answer->value();
+        Answer<T> answer;
+        call(answer.reply());
+        return answer.value();
     }
 
     EntityInfo entity(const QString& path) const;

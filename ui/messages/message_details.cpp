@@ -1,7 +1,6 @@
 #include "ui/messages/message_details.h"
 
 #include "ui/messages/body_editor.h"
-#include "ui/widgets/background.h"
 #include "ui/widgets/banner.h"
 #include "ui/widgets/copy_field.h"
 #include "ui/widgets/format.h"
@@ -9,6 +8,7 @@
 #include "ui/widgets/prompts.h"
 #include "ui/widgets/property_model.h"
 #include "ui/widgets/property_table.h"
+#include "ui/widgets/save_file.h"
 
 #include <QSplitter>
 #include <QTabBar>

@@ -1,11 +1,12 @@
 #include "ui/shell/topology_commands.h"
 
+#include "model/background.h"
 #include "ui/shell/sample.h"
-#include "ui/widgets/background.h"
 #include "ui/widgets/banner.h"
 #include "ui/widgets/format.h"
 #include "ui/widgets/helpers.h"
 #include "ui/widgets/prompts.h"
+#include "ui/widgets/save_file.h"
 
 #include <QFileInfo>
 
@@ -61,7 +62,8 @@ void TopologyCommands::importFile(const QString& path, const QString& name, cons
         }
     };
     m_banner->showMessage(State::Info, tr("Reading %1…").arg(name));
-    inBackground<topology::Import>([path] { return topology::readFile(path); }, {this, take});
+    computeInBackground<topology::Import>(*QThreadPool::globalInstance(), this,
+                                          [path] { return topology::readFile(path); }, {this, take});
 }
 
 void TopologyCommands::confirmAndApply(const topology::Import& import, const QString& name, const Applied& applied)

@@ -1,5 +1,8 @@
-#include "ui/widgets/background.h"
+#include "ui/widgets/save_file.h"
 
+#include "model/background.h"
+
+#include <QCoreApplication>
 #include <QSaveFile>
 
 namespace busbar::ui {
@@ -13,7 +16,7 @@ void saveInBackground(const QString& path, std::function<QByteArray()> contents,
         }
         return Done();
     };
-    inBackground<Done>(save, std::move(reply));
+    computeInBackground<Done>(*QThreadPool::globalInstance(), QCoreApplication::instance(), save, std::move(reply));
 }
 
 } // namespace busbar::ui
