@@ -20,6 +20,6 @@ struct Peer {
 };
 
 /// Speaks AMQP 1.0 on the stream for as long as it lives: the connection becomes the stream's child.
-void serve(Peer peer, engine::Engine& engine, const access::Access& access);
+void serve(const Peer& peer, engine::Engine& engine, const access::Access& access);
 
 } // namespace busbar::amqp

@@ -17,6 +17,7 @@ public:
     qsizetype size() const { return m_size; }
     QByteArrayView view() const { return {m_buffer.constData(), m_size}; }
     void truncate(qsizetype size) { m_size = size; }
+    void reserve(qsizetype extra);
     QByteArray take();
 
     Writer& null(int count = 1);
@@ -107,7 +108,6 @@ private:
         return m_buffer.data() + std::exchange(m_size, m_size + extra);
     }
 
-    void reserve(qsizetype extra);
     Writer& variable(quint8 shortCode, QByteArrayView bytes);
     Writer& textArray(quint8 code, const QStringList& values);
     Writer& uuidBytes(const QUuid& value);

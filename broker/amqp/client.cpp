@@ -1,0 +1,190 @@
+#include "amqp/client.h"
+
+#include "amqp/coordinator_link.h"
+#include "amqp/receive_link.h"
+#include "amqp/request_links.h"
+#include "amqp/send_link.h"
+
+namespace busbar::amqp {
+namespace {
+
+constexpr std::chrono::seconds logInTime(20);
+constexpr std::size_t maxEndpoints = 50'000;
+constexpr std::size_t maxEndpointsBeforeLogIn = 64;
+constexpr std::size_t maxTransactions = 1000;
+
+void requireRoom(std::size_t count, std::size_t limit, const char* what)
+{
+    if (count >= limit) {
+        throw Error(ErrorKind::QuotaExceeded, QString("A connection has at most %1 %2.").arg(limit).arg(what));
+    }
+}
+
+} // namespace
+
+Client::Client(engine::Engine& engine, const access::Access& access, bool isLoopback,
+               std::function<void(const Error&)> evict)
+    : m_engine(engine), m_access(access), m_isLoopback(isLoopback), m_evict(std::move(evict)),
+      m_logInBy(engine.clock().wall() + logInTime), m_expiry(engine.clock(), [this] { dropExpiredGrants(); })
+{
+    watchExpiry(*m_logInBy);
+}
+
+void Client::logIn(const QString& policy, const QString& key)
+{
+    const access::Grant grant = m_access.checkKey(policy, key, m_isLoopback);
+    addGrant(grant.scope, grant);
+}
+
+void Client::putToken(const QString& audience, const QString& token)
+{
+    const QString path = resourcePath(audience);
+    addGrant(path.toLower(), m_access.checkToken(token, path, m_isLoopback));
+}
+
+void Client::requireAny(const QString& path, Rights rights) const
+{
+    const auto allows = [&](const access::Grant& grant) {
+        return std::ranges::any_of(std::array{Right::Send, Right::Listen},
+                                   [&](Right right) { return rights.testFlag(right) && grant.allows(path, right); });
+    };
+    // The token put for this very path nearly always does, which spares a search among thousands.
+    if (allows(m_grants.value(path.toLower())) || std::ranges::any_of(m_grants, allows)) {
+        return;
+    }
+    throw Error(ErrorKind::Unauthorized,
+                QString("Unauthorized access. '%1' claim(s) are required to perform this operation. Resource: '%2'.")
+                    .arg(rights.testFlag(Right::Listen) ? "Listen" : "Send", path));
+}
+
+void Client::checkRoomForEndpoint(std::size_t count) const
+{
+    if (m_logInBy) {
+        requireRoom(count, maxEndpointsBeforeLogIn, "sessions or links before it has put a token");
+    }
+    requireRoom(count, maxEndpoints, "sessions or links");
+}
+
+std::unique_ptr<Link> Client::makeLink(Session& session, Attach attach)
+{
+    checkRoomForEndpoint(m_links.size());
+    if (attach.role == Role::Sender) {
+        if (const auto node = Node::parse(attach.sourceAddress())) {
+            return std::make_unique<ReplyLink>(session, std::move(attach), *node);
+        }
+        return std::make_unique<ReceiveLink>(session, std::move(attach));
+    }
+    if (attach.target.descriptor() == descriptor::Coordinator) {
+        return std::make_unique<CoordinatorLink>(session, std::move(attach));
+    }
+    if (const auto node = Node::parse(attach.targetAddress())) {
+        return std::make_unique<RequestLink>(session, std::move(attach), *node);
+    }
+    return std::make_unique<SendLink>(session, std::move(attach));
+}
+
+void Client::hold(const QString& linkName, const Address& source, const QString& sessionId)
+{
+    m_sessionsByLink.insert(linkName, sessionId);
+    m_heldSessions.insert({source.key(), sessionId});
+}
+
+void Client::release(const QString& linkName, const Address& source, const QString& sessionId)
+{
+    m_sessionsByLink.remove(linkName);
+    m_heldSessions.remove({source.key(), sessionId});
+}
+
+bool Client::holds(const Address& source, const QString& sessionId) const
+{
+    return m_heldSessions.contains({source.key(), sessionId});
+}
+
+std::optional<QString> Client::sessionOfLink(const QString& linkName) const
+{
+    const auto found = m_sessionsByLink.constFind(linkName);
+    return found == m_sessionsByLink.cend() ? std::nullopt : std::optional(*found);
+}
+
+QByteArray Client::declare()
+{
+    requireRoom(m_transactions.size(), maxTransactions, "open transactions");
+    const QByteArray id = "txn:" + QByteArray::number(++m_lastTransaction);
+    m_transactions.emplace(id, std::make_unique<engine::Transaction>(m_engine.clock()));
+    return id;
+}
+
+std::unique_ptr<engine::Transaction> Client::takeTransaction(const QByteArray& id)
+{
+    const auto node = m_transactions.extract(id);
+    return node ? std::move(node.mapped()) : nullptr;
+}
+
+engine::Transaction* Client::transaction(const std::optional<QByteArrayView>& id) const
+{
+    if (!id) {
+        return nullptr;
+    }
+    const auto found = m_transactions.find(id->toByteArray());
+    if (found == m_transactions.end()) {
+        throw Error(ErrorKind::NotAllowed, "The transaction was never declared, or has ended.");
+    }
+    return found->second.get();
+}
+
+void Client::coordinate(const Session& session)
+{
+    m_viaEntities[&session];
+}
+
+std::optional<Address> Client::viaEntity(const Session& session, const Address& used)
+{
+    const auto via = m_viaEntities.find(&session);
+    if (via == m_viaEntities.end()) {
+        return std::nullopt;
+    }
+    if (!*via) {
+        *via = used.entity();
+    }
+    return *via;
+}
+
+void Client::addGrant(const QString& audience, const access::Grant& grant)
+{
+    if (!m_grants.contains(audience)) {
+        requireRoom(static_cast<std::size_t>(m_grants.size()), maxEndpoints, "tokens");
+    }
+    m_grants.insert(audience, grant);
+    m_logInBy.reset();
+    watchExpiry(grant.expiresAt);
+}
+
+void Client::watchExpiry(Time wallTime)
+{
+    m_expiry.setNoLaterThan(m_engine.clock().fromWall(wallTime));
+}
+
+/// Tokens live by the wall clock, so this may be called early when the broker's clock is advanced.
+void Client::dropExpiredGrants()
+{
+    const Time now = m_engine.clock().wall();
+    if (m_logInBy && *m_logInBy <= now) {
+        m_evict({ErrorKind::Unauthorized, "The connection put no valid token within 20 seconds."});
+        return;
+    }
+    if (m_grants.removeIf([now](const auto& grant) { return grant.value().expiresAt <= now; }) > 0) {
+        for (Link* link : m_links) {
+            try {
+                link->authorize();
+            } catch (const Error& error) {
+                link->fail({error.kind(), "The link's token has expired. " + error.message()});
+            }
+        }
+    }
+    watchExpiry(m_logInBy.value_or(latestTime));
+    for (const access::Grant& grant : std::as_const(m_grants)) {
+        watchExpiry(grant.expiresAt);
+    }
+}
+
+} // namespace busbar::amqp

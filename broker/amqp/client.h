@@ -1,0 +1,85 @@
+#pragma once
+
+#include "access/access.h"
+#include "amqp/links.h"
+#include "engine/engine.h"
+#include "engine/transaction.h"
+
+#include <unordered_set>
+
+namespace busbar::amqp {
+
+class ReplyLink;
+
+/// What Service Bus keeps about one connection: its tokens, links, transactions and held sessions.
+class Client {
+public:
+    /// `evict` closes the connection.
+    Client(engine::Engine& engine, const access::Access& access, bool isLoopback,
+           std::function<void(const Error&)> evict);
+
+    engine::Engine& engine() const { return m_engine; }
+
+    // Access. Each throws Error (Unauthorized).
+
+    void logIn(const QString& policy, const QString& key);
+    void putToken(const QString& audience, const QString& token);
+    void requireAny(const QString& path, Rights rights) const;
+
+    // Sessions and links
+
+    /// Throws Error if a connection that has `count` sessions, or links, may not have another.
+    void checkRoomForEndpoint(std::size_t count) const;
+
+    /// The kind of link that the address asks for, not yet opened.
+    std::unique_ptr<Link> makeLink(Session& session, Attach attach);
+    void add(Link& link) { m_links.insert(&link); }
+    void forget(Link& link) { m_links.erase(&link); }
+    void forget(const Session& session) { m_viaEntities.remove(&session); }
+
+    /// By node, in lower case.
+    QMultiHash<QString, ReplyLink*>& replyLinks() { return m_replyLinks; }
+
+    // Service Bus sessions that this connection's receivers hold
+
+    void hold(const QString& linkName, const Address& source, const QString& sessionId);
+    void release(const QString& linkName, const Address& source, const QString& sessionId);
+    bool holds(const Address& source, const QString& sessionId) const;
+    std::optional<QString> sessionOfLink(const QString& linkName) const;
+
+    // Transactions
+
+    QByteArray declare();
+    std::unique_ptr<engine::Transaction> takeTransaction(const QByteArray& id); ///< Null if there is none.
+
+    /// Null without an id. Throws Error for an unknown one.
+    engine::Transaction* transaction(const std::optional<QByteArrayView>& id) const;
+
+    /// SDKs ask for transactions across entities by sharing one session between the coordinator and every link.
+    /// The first entity used on such a session is the one that all sends go via.
+    void coordinate(const Session& session);
+    std::optional<Address> viaEntity(const Session& session, const Address& used);
+
+private:
+    void addGrant(const QString& audience, const access::Grant& grant);
+    void watchExpiry(Time wallTime);
+    void dropExpiredGrants();
+
+    engine::Engine& m_engine;
+    const access::Access& m_access;
+    bool m_isLoopback;
+    std::function<void(const Error&)> m_evict;
+    QHash<QString, access::Grant> m_grants; ///< By the resource path they were put for, in lower case.
+    std::optional<Time> m_logInBy;
+    engine::Alarm m_expiry;
+
+    std::unordered_set<Link*> m_links;
+    QMultiHash<QString, ReplyLink*> m_replyLinks;
+    QHash<QString, QString> m_sessionsByLink;
+    QSet<std::pair<QString, QString>> m_heldSessions;
+    std::map<QByteArray, std::unique_ptr<engine::Transaction>> m_transactions;
+    quint64 m_lastTransaction = 0;
+    QHash<const Session*, std::optional<Address>> m_viaEntities;
+};
+
+} // namespace busbar::amqp

@@ -1,0 +1,205 @@
+#include "amqp/connection.h"
+
+#include "amqp/errors.h"
+#include "model/version.h"
+
+namespace busbar::amqp {
+namespace {
+
+constexpr qsizetype headerSize = 8; // Of the protocol and of a frame alike.
+constexpr QByteArrayView amqpHeader("AMQP\x00\x01\x00\x00", headerSize);
+constexpr QByteArrayView saslHeader("AMQP\x03\x01\x00\x00", headerSize);
+constexpr quint32 minFrameSize = 512;
+constexpr quint32 maxFrameSize = 256 * 1024;
+constexpr qint64 readSlice = 512 * 1024;
+
+} // namespace
+
+void serve(const Peer& peer, engine::Engine& engine, const access::Access& access)
+{
+    new Connection(peer, engine, access);
+}
+
+Connection::Connection(const Peer& peer, engine::Engine& engine, const access::Access& access)
+    : QObject(peer.stream), m_stream(*peer.stream), m_outbox(peer, engine),
+      m_client(engine, access, peer.isLoopback, [this](const Error& error) { close(error); })
+{
+    connect(&m_stream, &QIODevice::readyRead, this, &Connection::readInput);
+    connect(&m_outbox, &Outbox::madeRoom, this, &Connection::resume);
+    connect(&m_outbox, &Outbox::storageFailed, this, &Connection::close);
+    connect(&m_heartbeat, &QTimer::timeout, &m_outbox, &Outbox::emptyFrame);
+    resume();
+}
+
+void Connection::readInput()
+{
+    m_readScheduled = false;
+    if (m_phase == Phase::Closed || !m_outbox.wantsInput()) {
+        return;
+    }
+    const QByteArray arrived = m_stream.read(std::min(m_stream.bytesAvailable(), readSlice));
+    m_outbox.noteInput(arrived.size());
+    m_partialFrame += arrived;
+    try {
+        if (const qsizetype used = consume(m_partialFrame); used > 0) {
+            m_partialFrame = m_partialFrame.sliced(used);
+        }
+        resume();
+    } catch (const Error& error) {
+        close(error);
+    }
+}
+
+/// Handles the whole headers and frames at the start of the input, and returns their size.
+qsizetype Connection::consume(const Bytes& input)
+{
+    qsizetype used = 0;
+    while (m_phase != Phase::Closed && input.size() - used >= headerSize) {
+        if (m_phase == Phase::FirstHeader || m_phase == Phase::HeaderAfterSasl) {
+            onHeader(input.view().sliced(used, headerSize));
+            used += headerSize;
+            continue;
+        }
+        const auto size = qFromBigEndian<quint32>(input.data() + used);
+        if (size < headerSize || size > maxFrameSize) {
+            failProtocol(QString("a frame has %1 bytes, outside 8 to %2").arg(size).arg(maxFrameSize));
+        }
+        if (input.size() - used < size) {
+            break;
+        }
+        onFrame(input.sliced(used, size));
+        used += size;
+    }
+    return used;
+}
+
+void Connection::onHeader(QByteArrayView header)
+{
+    if (header == saslHeader && m_phase == Phase::FirstHeader) {
+        m_outbox.protocolHeader(saslHeader);
+        m_outbox.frame(0, descriptor::SaslMechanisms,
+                       [](Writer& writer) { writer.symbolArray({"MSSBCBS", "PLAIN", "ANONYMOUS", "EXTERNAL"}); });
+        m_phase = Phase::Sasl;
+        return;
+    }
+    // Also the answer that the standard asks for to a version that is not spoken.
+    m_outbox.protocolHeader(amqpHeader);
+    if (header == amqpHeader) {
+        m_phase = Phase::Open;
+    } else {
+        close({});
+    }
+}
+
+void Connection::onFrame(const Bytes& frame)
+{
+    const qsizetype bodyOffset = qsizetype{static_cast<quint8>(frame.data()[4])} * 4;
+    if (bodyOffset < headerSize || bodyOffset > frame.size()) {
+        failProtocol("a frame's body lies outside it");
+    }
+    Reader body(frame.view().sliced(bodyOffset));
+    if (body.atEnd()) {
+        return;
+    }
+    const auto channel = qFromBigEndian<quint16>(frame.data() + 6);
+    const Item performative = body.next();
+    const quint64 code = performative.descriptor().value_or(0);
+
+    if (m_phase == Phase::Sasl && code == descriptor::SaslInit) {
+        onSaslInit(performative);
+    } else if (m_phase == Phase::Open && code == descriptor::Open) {
+        onOpen(performative);
+    } else if (m_phase != Phase::Running) {
+        failProtocol("a frame came before the connection was open");
+    } else if (code == descriptor::Begin) {
+        onBegin(channel, performative);
+    } else if (code == descriptor::End) {
+        onEnd(channel);
+    } else if (code == descriptor::Close) {
+        close({});
+    } else if (const auto session = m_sessions.find(channel); session != m_sessions.end()) {
+        session->second.onFrame(code, performative, frame.sliced(body.rest()));
+    } else if (code != descriptor::Detach) { // Python's SDK may detach after it has ended the session.
+        failProtocol(QString("no session has begun on channel %1").arg(channel));
+    }
+}
+
+void Connection::onSaslInit(const Item& init)
+{
+    const auto [mechanism, response] = init.elements().take<2>();
+    bool succeeded = true;
+    if (mechanism.bytes() == QByteArrayView("PLAIN")) {
+        const QStringList parts = response.toText().split(QChar(0));
+        try {
+            m_client.logIn(parts.value(1), parts.value(2));
+        } catch (const Error&) { // SASL has no place for the cause.
+            succeeded = false;
+        }
+    }
+    m_outbox.frame(0, descriptor::SaslOutcome, [&](Writer& writer) { writer.uint8(succeeded ? 0 : 1).null(); });
+    m_phase = Phase::HeaderAfterSasl;
+    if (!succeeded) {
+        close({});
+    }
+}
+
+void Connection::onOpen(const Item& open)
+{
+    const auto [container, hostname, frameSize, channelMax, idleTimeout] = open.elements().take<5>();
+    m_peerMaxFrameSize =
+        static_cast<quint32>(std::clamp<qint64>(frameSize.toInteger(maxFrameSize), minFrameSize, maxFrameSize));
+    if (const qint64 timeout = idleTimeout.toInteger(0); timeout > 0) {
+        m_heartbeat.start(Duration(std::clamp<qint64>(timeout / 3, 100, 60'000)));
+    }
+    sendOpen();
+}
+
+void Connection::onBegin(quint16 channel, const Item& begin)
+{
+    m_client.checkRoomForEndpoint(m_sessions.size());
+    if (!m_sessions.try_emplace(channel, m_outbox, m_client, channel, m_peerMaxFrameSize, begin).second) {
+        failProtocol(QString("channel %1 is in use").arg(channel));
+    }
+}
+
+void Connection::onEnd(quint16 channel)
+{
+    if (const auto session = m_sessions.find(channel); session != m_sessions.end()) {
+        m_sessions.erase(session);
+        m_outbox.frame(channel, descriptor::End, [](Writer& writer) { writer.null(); });
+    }
+}
+
+void Connection::sendOpen()
+{
+    m_phase = Phase::Running;
+    m_outbox.frame(0, descriptor::Open, [](Writer& writer) {
+        // No idle timeout: a client stopped in a debugger keeps its connection.
+        writer.utf8("busbar").null().uint32(maxFrameSize).uint16(0xffff).null(5);
+        writer.map([&] { writer.symbol("product").utf8("Busbar").symbol("version").string(version()); });
+    });
+}
+
+void Connection::close(const std::optional<Error>& error)
+{
+    if (m_phase == Phase::Open) {
+        sendOpen();
+    }
+    if (m_phase == Phase::Running) {
+        m_outbox.frame(0, descriptor::Close, [&](Writer& writer) { writeError(writer, error); });
+    }
+    m_phase = Phase::Closed;
+    m_heartbeat.stop();
+    m_sessions.clear();
+    m_outbox.finish();
+}
+
+void Connection::resume()
+{
+    if (m_stream.bytesAvailable() > 0 && m_outbox.wantsInput() && m_phase != Phase::Closed &&
+        !std::exchange(m_readScheduled, true)) {
+        QMetaObject::invokeMethod(this, &Connection::readInput, Qt::QueuedConnection);
+    }
+}
+
+} // namespace busbar::amqp

@@ -1,0 +1,239 @@
+#include "amqp/links.h"
+
+#include "amqp/client.h"
+#include "amqp/states.h"
+
+namespace busbar::amqp {
+namespace {
+
+constexpr quint32 senderCredit = 10'000;
+constexpr int sourceFieldCount = 11;
+constexpr int sourceFilterField = 7;
+constexpr int targetFieldCount = 7;
+
+QString addressOf(const Item& terminus)
+{
+    const Item address = terminus.elements().next();
+    return address.isText() ? address.toText() : QString();
+}
+
+/// SDKs take a null terminus for a refusal, so an absent one is answered with an empty one.
+void echoTerminus(Writer& writer, descriptor::Code code, int fieldCount, const Item& terminus,
+                  QByteArrayView filter = {})
+{
+    writer.described(code).list([&] {
+        Reader fields = terminus.elements();
+        for (int index = 0; index < fieldCount; ++index) {
+            const Item field = fields.next();
+            writer.encoded(index == sourceFilterField && !filter.isEmpty() ? filter : field.encoded());
+        }
+    });
+}
+
+} // namespace
+
+Attach::Attach(const Item& performative) : bytes(performative.encoded().toByteArray())
+{
+    const auto fields = Reader(bytes).next().elements().take<14>();
+    name = fields[0];
+    handle = serial(fields[1]);
+    role = fields[2].toBool() ? Role::Sender : Role::Receiver;
+    senderSettleMode = fields[3];
+    receiverSettleMode = fields[4];
+    source = fields[5];
+    target = fields[6];
+    initialDeliveryCount = serial(fields[9]);
+    properties = fields[13];
+    // Read now, so that answering cannot fail halfway through a frame.
+    name.bytes();
+    senderSettleMode.toInteger(0);
+    source.elements().skip(sourceFieldCount);
+    target.elements().skip(targetFieldCount);
+}
+
+QString Attach::sourceAddress() const
+{
+    return addressOf(source);
+}
+
+QString Attach::targetAddress() const
+{
+    return addressOf(target);
+}
+
+Item Attach::sourceFilter() const
+{
+    return source.elements().take<sourceFieldCount>()[sourceFilterField];
+}
+
+Link::Link(Session& session, Attach attach) : m_session(session), m_attach(std::move(attach))
+{
+    client().add(*this);
+}
+
+Link::~Link()
+{
+    client().forget(*this);
+}
+
+void Link::detach(bool closed, const std::optional<Error>& error)
+{
+    const State before = std::exchange(m_state, State::Detached);
+    if (before == State::Detached) {
+        return;
+    }
+    stop();
+    if (before == State::Opening) {
+        sendAttach(nullptr);
+    }
+    m_session.outbox().frame(m_session.channel(), descriptor::Detach,
+                             [&](Writer& writer) { writeError(writer.uint32(handle()).boolean(closed), error); });
+}
+
+void Link::onTransfer(Reader, const Bytes&)
+{
+    failProtocol("a transfer came on a link that receives");
+}
+
+void Link::accept(const Terms& terms)
+{
+    m_state = State::Attached;
+    sendAttach(&terms);
+}
+
+/// Without terms, it is the first half of a refusal.
+void Link::sendAttach(const Terms* terms)
+{
+    m_session.outbox().frame(m_session.channel(), descriptor::Attach, [&](Writer& writer) {
+        writer.item(m_attach.name).uint32(handle()).boolean(m_attach.role == Role::Receiver);
+        writer.item(m_attach.senderSettleMode).item(m_attach.receiverSettleMode);
+        if (!terms) {
+            writer.null(4).uint32(0).null(4);
+            return;
+        }
+        echoTerminus(writer, descriptor::Source, sourceFieldCount, m_attach.source, terms->sourceFilter);
+        if (m_attach.target.descriptor() == descriptor::Coordinator) {
+            writer.item(m_attach.target);
+        } else {
+            echoTerminus(writer, descriptor::Target, targetFieldCount, m_attach.target);
+        }
+        writer.null().boolean(false).uint32(0).uint64(static_cast<quint64>(terms->maxMessageSize));
+        writer.null(2).encoded(terms->properties);
+    });
+}
+
+void InboundLink::acceptWithCredit(const Terms& terms)
+{
+    m_maxMessageSize = terms.maxMessageSize;
+    m_deliveryCount = attach().initialDeliveryCount;
+    accept(terms);
+    grantCredit();
+}
+
+void InboundLink::onFlow(const Flow& flow)
+{
+    if (flow.echo && isAttached()) {
+        grantCredit();
+    }
+}
+
+void InboundLink::onTransfer(Reader fields, const Bytes& payload)
+{
+    if (!isAttached()) {
+        return;
+    }
+    const auto [deliveryId, tag, format, settled, more, settleMode, deliveryState, resume, aborted] = fields.take<9>();
+    if (!m_partial) {
+        m_partial = {serial(deliveryId), serial(format)};
+        ++m_deliveryCount;
+    }
+    m_partial->settled = m_partial->settled || settled.toBool();
+    if (const auto transactionId = state::parse(deliveryState).transactionId) {
+        m_partial->transactionId = transactionId->toByteArray();
+    }
+    const bool isWhole = m_partialSize == 0 && !more.toBool();
+    m_partialSize += payload.size();
+    if (!isWhole && m_partialSize <= m_maxMessageSize) {
+        m_partialBytes += payload.view();
+    }
+    if (more.toBool() && !aborted.toBool()) {
+        return;
+    }
+
+    Transfer transfer = *std::exchange(m_partial, std::nullopt);
+    transfer.message = isWhole ? payload : std::exchange(m_partialBytes, {});
+    const qint64 size = std::exchange(m_partialSize, 0);
+    if (!aborted.toBool()) {
+        finish(transfer, size);
+    }
+    if (m_deliveryCount - m_countAtGrant >= senderCredit / 4 && isAttached()) {
+        grantCredit();
+    }
+}
+
+void InboundLink::finish(const Transfer& transfer, qint64 size)
+{
+    QByteArray outcome;
+    try {
+        if (size > m_maxMessageSize) {
+            throw Error(ErrorKind::MessageTooLarge,
+                        QString("The message or batch has %1 bytes; this link takes at most %2.")
+                            .arg(size)
+                            .arg(m_maxMessageSize));
+        }
+        outcome = state::within(transfer.transactionId, onMessage(transfer));
+    } catch (const Error& error) {
+        if (transfer.settled) { // Ending the link is the only way left to tell.
+            fail(error);
+        }
+        outcome = state::rejected(error);
+    }
+    if (!transfer.settled) {
+        session().outbox().settle(session().channel(), Role::Receiver, transfer.deliveryId, outcome);
+    }
+}
+
+void InboundLink::grantCredit()
+{
+    m_countAtGrant = m_deliveryCount;
+    session().sendFlow({{handle(), m_deliveryCount, senderCredit, false}});
+}
+
+OutboundLink::~OutboundLink()
+{
+    session().forget(*this);
+}
+
+void OutboundLink::onFlow(const Flow& flow)
+{
+    if (isDetached()) {
+        return;
+    }
+    m_credit = remaining(flow.deliveryCount, flow.credit, m_deliveryCount);
+    m_draining = flow.drain;
+    if (flow.echo && !flow.drain && isAttached()) {
+        session().sendFlow({{handle(), m_deliveryCount, m_credit, false}});
+    }
+    onCredit();
+}
+
+bool OutboundLink::send(const QUuid& tag, bool settled, Bytes head, Bytes body)
+{
+    --m_credit;
+    ++m_deliveryCount;
+    return session().send({this, tag, settled, std::move(head), std::move(body)});
+}
+
+void OutboundLink::finishDrain()
+{
+    m_draining = false;
+    m_deliveryCount += std::exchange(m_credit, 0);
+    session().sendFlow({{handle(), m_deliveryCount, 0, true}});
+}
+
+void OutboundLink::stop()
+{
+    session().forget(*this);
+}
+
+} // namespace busbar::amqp

@@ -1,0 +1,165 @@
+#pragma once
+
+#include "amqp/session.h"
+
+/// AMQP's links, without what Service Bus does with them.
+namespace busbar::amqp {
+
+/// A 32-bit counter or id that wraps; null is 0.
+inline quint32 serial(const Item& item)
+{
+    return static_cast<quint32>(item.toInteger(0));
+}
+
+/// What is left of a window or credit that the peer granted at count `from`, now that the count is `current`.
+inline quint32 remaining(quint32 from, quint32 granted, quint32 current)
+{
+    const quint32 used = current - from;
+    return used > granted ? 0 : granted - used;
+}
+
+/// A peer's attach frame. The items view its own copy of the bytes.
+struct Attach {
+    explicit Attach(const Item& performative);
+
+    QString sourceAddress() const;
+    QString targetAddress() const;
+    Item sourceFilter() const;
+
+    QByteArray bytes;
+    Item name;
+    quint32 handle = 0;
+    Role role = Role::Sender;
+    Item senderSettleMode;
+    Item receiverSettleMode;
+    Item source;
+    Item target;
+    quint32 initialDeliveryCount = 0;
+    Item properties;
+};
+
+struct Flow {
+    quint32 deliveryCount;
+    quint32 credit;
+    bool drain;
+    bool echo;
+};
+
+class Link : public QObject {
+public:
+    Link(Session& session, Attach attach);
+    ~Link() override;
+    Q_DISABLE_COPY_MOVE(Link)
+
+    Session& session() const { return m_session; }
+    const Attach& attach() const { return m_attach; }
+    quint32 handle() const { return m_attach.handle; }
+
+    /// Calls accept(), at once or later, or throws Error to refuse the link.
+    virtual void open() = 0;
+
+    /// Throws Error (Unauthorized) unless the client's tokens allow the link.
+    virtual void authorize() const {}
+
+    /// Refuses or ends the link. It lingers, ignoring frames, until the peer detaches too.
+    void fail(const Error& error) { detach(true, error); }
+    void detach(bool closed, const std::optional<Error>& error);
+
+    virtual void onFlow(const Flow& flow) = 0;
+
+    /// `fields` are the transfer's, after the handle.
+    virtual void onTransfer(Reader fields, const Bytes& payload);
+
+protected:
+    struct Terms {
+        qint64 maxMessageSize = 0;
+        QByteArray sourceFilter; ///< An encoded map to replace the peer's.
+        QByteArray properties;   ///< An encoded map.
+    };
+
+    Client& client() const { return m_session.client(); }
+    bool isAttached() const { return m_state == State::Attached; }
+    bool isDetached() const { return m_state == State::Detached; }
+    void accept(const Terms& terms);
+
+    /// Lets go of what the link holds.
+    virtual void stop() {}
+
+private:
+    enum class State { Opening, Attached, Detached };
+
+    void sendAttach(const Terms* terms);
+
+    Session& m_session;
+    Attach m_attach;
+    State m_state = State::Opening;
+};
+
+/// A link on which the peer sends: reassembles its messages and keeps it in credit.
+class InboundLink : public Link {
+public:
+    using Link::Link;
+
+    void onFlow(const Flow& flow) final;
+    void onTransfer(Reader fields, const Bytes& payload) final;
+
+protected:
+    struct Transfer {
+        quint32 deliveryId = 0;
+        quint32 format = 0;
+        bool settled = false;
+        std::optional<QByteArray> transactionId;
+        Bytes message;
+    };
+
+    void acceptWithCredit(const Terms& terms);
+
+    /// Returns the encoded outcome, or throws Error to reject the message.
+    virtual QByteArray onMessage(const Transfer& transfer) = 0;
+
+private:
+    void finish(const Transfer& transfer, qint64 size);
+    void grantCredit();
+
+    qint64 m_maxMessageSize = 0;
+    quint32 m_deliveryCount = 0;
+    quint32 m_countAtGrant = 0;
+    std::optional<Transfer> m_partial;
+    QByteArray m_partialBytes;
+    qint64 m_partialSize = 0; ///< Counts on past the limit, where the bytes are no longer kept.
+};
+
+/// A link on which the peer receives: tracks its credit.
+class OutboundLink : public Link {
+public:
+    using Link::Link;
+    ~OutboundLink() override;
+    Q_DISABLE_COPY_MOVE(OutboundLink)
+
+    void onFlow(const Flow& flow) final;
+
+    /// Applies the peer's state for a delivery, and returns the encoded state to answer with.
+    virtual QByteArray onSettled(const QUuid& tag, const Item& deliveryState) = 0;
+
+    /// A message that send() left waiting has gone.
+    virtual void onSent() = 0;
+
+protected:
+    quint32 credit() const { return m_credit; }
+    bool isDraining() const { return m_draining; }
+
+    /// The credit, or the wish to drain it, has changed.
+    virtual void onCredit() = 0;
+
+    /// Uses one credit. False if the message has to wait for the peer.
+    bool send(const QUuid& tag, bool settled, Bytes head, Bytes body);
+    void finishDrain();
+    void stop() override;
+
+private:
+    quint32 m_deliveryCount = 0;
+    quint32 m_credit = 0;
+    bool m_draining = false;
+};
+
+} // namespace busbar::amqp

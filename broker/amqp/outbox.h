@@ -1,0 +1,87 @@
+#pragma once
+
+#include "amqp/serve.h"
+#include "model/amqp_writer.h"
+#include "model/error.h"
+
+namespace busbar::amqp {
+
+/// The broker's end of a link.
+enum class Role : bool { Sender, Receiver };
+
+/// A connection's outgoing frames. Each turn's frames are held until the engine's changes so far are on disk, so
+/// nothing that a peer hears, an acceptance least of all, can be undone by a crash.
+class Outbox : public QObject {
+    Q_OBJECT
+
+public:
+    enum class FrameType : quint8 { Amqp, Sasl };
+
+    Outbox(Peer peer, engine::Engine& engine);
+
+    /// `writeFields` is given the writer, inside the performative's list.
+    template <typename Fields>
+    void frame(quint16 channel, descriptor::Code code, const Fields& writeFields,
+               std::initializer_list<QByteArrayView> payload = {})
+    {
+        const qsizetype start =
+            beginFrame(channel, code >= descriptor::SaslMechanisms ? FrameType::Sasl : FrameType::Amqp);
+        m_frames.described(code).list([&] { writeFields(m_frames); });
+        for (const QByteArrayView part : payload) {
+            m_frames.raw(part);
+        }
+        m_frames.overwrite(start, static_cast<quint32>(m_frames.size() - start));
+    }
+
+    /// Settles a delivery. Neighbours with the same state share one disposition frame.
+    void settle(quint16 channel, Role role, quint32 deliveryId, const QByteArray& state);
+
+    void emptyFrame();
+    void protocolHeader(QByteArrayView header);
+
+    /// Counts input as outstanding until its effects are on disk.
+    void noteInput(qint64 bytes);
+
+    /// Whether the peer and the disk keep up well enough to be given more messages, or to be read from.
+    bool wantsMessages() const { return backlog() < (2 << 20); }
+    bool wantsInput() const { return backlog() < (16 << 20) && m_outstandingInput < (32 << 20); }
+
+    /// Hangs up once the frames so far have left.
+    void finish();
+
+signals:
+    void madeRoom();
+
+    /// The held frames have been dropped. What a slot writes is sent at once, and then it hangs up.
+    void storageFailed(const busbar::Error& error);
+
+private:
+    struct Settlements {
+        quint16 channel;
+        Role role;
+        quint32 first;
+        quint32 last;
+        QByteArray state;
+    };
+
+    void writeSettlements();
+    qint64 backlog() const { return m_frames.size() + m_heldBytes + m_peer.stream->bytesToWrite(); }
+    qsizetype beginFrame(quint16 channel, FrameType type);
+    void scheduleFlush();
+    void flush();
+    void abandon(const Error& error);
+    void hangUp();
+
+    Peer m_peer;
+    engine::Engine& m_engine;
+    Writer m_frames;
+    std::optional<Settlements> m_settlements;
+    qint64 m_heldBytes = 0;
+    qint64 m_newInput = 0;
+    qint64 m_outstandingInput = 0;
+    bool m_flushScheduled = false;
+    bool m_finishing = false;
+    bool m_hungUp = false;
+};
+
+} // namespace busbar::amqp

@@ -1,0 +1,74 @@
+#include "amqp/send_link.h"
+
+#include "amqp/client.h"
+#include "amqp/states.h"
+#include "engine/errors.h"
+
+namespace busbar::amqp {
+namespace {
+
+constexpr quint32 batchFormat = 0x80013700;
+constexpr qint64 maxBatchBytes = 1 << 20;
+constexpr QByteArrayView destinationProperty = "com.microsoft:transfer-destination-address";
+
+/// In a batch each data section is a whole message, and the envelope around them means nothing.
+std::vector<EncodedMessage> unpackBatch(const Bytes& envelope)
+{
+    std::vector<EncodedMessage> messages;
+    for (Reader sections(envelope.view()); !sections.atEnd();) {
+        if (const Item section = sections.next(); section.descriptor() == descriptor::Data) {
+            messages.push_back(EncodedMessage::split(envelope.sliced(section.bytes())));
+        }
+    }
+    if (messages.empty()) {
+        throw Error(ErrorKind::Malformed, "The batch holds no messages.");
+    }
+    return messages;
+}
+
+} // namespace
+
+void SendLink::open()
+{
+    m_target = Address::parse(attach().targetAddress());
+    const Item destination = attach().properties.find(destinationProperty);
+    if (!destination.isNull()) {
+        m_via = std::exchange(m_target, Address::parse(destination.toText()));
+    }
+    authorize();
+    const qint64 limit = client().engine().sendLimit(m_via.value_or(m_target));
+    if (!client().engine().find(m_target)) {
+        throw engine::entityNotFound(m_target);
+    }
+    client().viaEntity(session(), m_via.value_or(m_target));
+
+    Writer properties;
+    properties.map([&] {
+        properties.symbol("com.microsoft:max-message-batch-size")
+            .uint64(static_cast<quint64>(std::min(limit, maxBatchBytes)));
+        if (m_via) {
+            properties.symbol(destinationProperty).item(destination);
+        }
+    });
+    acceptWithCredit({limit, {}, properties.take()});
+}
+
+void SendLink::authorize() const
+{
+    client().requireAny(m_target.path(), Right::Send);
+    if (m_via) {
+        client().requireAny(m_via->path(), Right::Send);
+    }
+}
+
+QByteArray SendLink::onMessage(const Transfer& transfer)
+{
+    engine::Transaction* transaction = client().transaction(transfer.transactionId);
+    client().engine().send(m_target,
+                           transfer.format == batchFormat ? unpackBatch(transfer.message)
+                                                          : std::vector{EncodedMessage::split(transfer.message)},
+                           transaction, m_via || !transaction ? m_via : client().viaEntity(session(), m_target));
+    return state::accepted();
+}
+
+} // namespace busbar::amqp
