@@ -53,22 +53,15 @@ Import readByFormat(const QString& text)
                 "which has the key 'UserConfig'.");
 }
 
-void checkRule(const Rule& rule)
-{
-    try {
-        rules::validate(rule);
-    } catch (const Error& error) {
-        throw error.within(QString("rule '%1'").arg(rule.name));
-    }
-}
-
 void checkTopology(const Topology& topology, RuleCheck ruleCheck)
 {
     QSet<QString> seen;
     for (const EntityDescription& entity : topology.entities) {
         try {
             validate(entity);
-            std::ranges::for_each(entity.rules, checkRule);
+            if (ruleCheck == RuleCheck::Enforced) {
+                std::ranges::for_each(entity.rules, rules::validate);
+            }
             if (seen.contains(entity.address.key())) {
                 throw Error(ErrorKind::InvalidArgument,
                             "The name is used twice. Letter case does not tell names apart.");
