@@ -1,0 +1,186 @@
+#include "model/json.h"
+#include "support/http_client.h"
+#include "support/registry.h"
+#include "support/running_broker.h"
+#include "support/shop.h"
+
+#include <QTest>
+
+using namespace busbar;
+
+namespace {
+
+/// The data of the next event with that name.
+Json nextControlEvent(test::HttpClient& stream, const QByteArray& name)
+{
+    stream.readUntil("event: " + name + "\ndata: ");
+    return parseJson(stream.readUntil("\n\n"));
+}
+
+void openControlEvents(test::HttpClient& stream)
+{
+    QCOMPARE(stream.get("/_busbar/events").header("Content-Type"), "text/event-stream");
+    nextControlEvent(stream, "ready");
+}
+
+} // namespace
+
+class ControlApiTest : public QObject {
+    Q_OBJECT
+
+private slots:
+    void aScriptNeedsOnlyTheKey()
+    {
+        test::RunningBroker broker(test::shopTopology());
+        test::HttpClient http(broker.port());
+        http.defaultHeaders["Authorization"] = "Bearer SAS_KEY_VALUE";
+        QCOMPARE(http.request("POST", "/_busbar/send/orders",
+                              R"({"messages": [{"body": "hi", "properties": {"total": 250}}]})")
+                     .status,
+                 200);
+        const Json received = parseJson(http.request("POST", "/_busbar/receive/orders/subscriptions/large").body);
+        QVERIFY(received["messages"][0]["body"] == "hi");
+        QVERIFY(parseJson(http.request("POST", "/_busbar/clock/advance", R"({"by": "90 d"})").body)["offset"] ==
+                "P90D");
+        QCOMPARE(http.get("/_busbar/info", {{"Authorization", ""}}).status, 401);
+    }
+
+    void badRequestsNameTheCauseAndChangeNothing_data()
+    {
+        QTest::addColumn<QByteArray>("request");
+        QTest::addColumn<QByteArray>("body");
+        QTest::addColumn<int>("status");
+        QTest::addColumn<QString>("cause");
+        const auto row = [](const char* request, const char* body, int status, const char* cause) {
+            QTest::addRow("%s %s", request, body) << QByteArray(request) << QByteArray(body) << status << cause;
+        };
+        row("GET nothing", "", 404, "no route GET /_busbar/nothing");
+        row("GET entities/absent", "", 404, "absent");
+        row("POST send/invoices", "{", 400, "line 1");
+        row("POST send/invoices", R"({"messages": [{}, {"bdy": "x"}]})", 400, "bdy");
+        row("POST send/invoices", "[]", 400, "object");
+        row("GET peek/invoices?count=many", "", 400, "count");
+        row("POST receive/invoices", R"({"count": 0})", 400, "count");
+        row("POST receive/invoices", R"({"wait": "never"})", 400, "wait");
+        row("POST complete/invoices", R"({"lockTokens": ["x"]})", 400, "'x'");
+        row("POST resubmit/invoices", "{}", 400, "sequenceNumbers");
+        row("PUT rules/orders/subscriptions/eu", "", 400, "rules");
+        row("PUT rules/orders/subscriptions/eu", R"({"rule": []})", 400, "rule");
+        row("PUT settings/invoices", R"({"maxDeliveryCount": 0})", 400, "1");
+        row("PUT settings/invoices/$deadletterqueue", R"({"maxDeliveryCount": 2})", 400, "dead");
+        row("DELETE entities/invoices/$deadletterqueue", "", 400, "dead");
+        row("POST clock/advance", R"({"by": "soon"})", 400, "soon");
+    }
+
+    void badRequestsNameTheCauseAndChangeNothing()
+    {
+        QFETCH(const QByteArray, request);
+        QFETCH(const QByteArray, body);
+        QFETCH(const QString, cause);
+        test::RunningBroker broker(test::shopTopology());
+        test::HttpClient http(broker.port());
+        const QByteArray before = http.get("/_busbar/entities").body;
+        const test::HttpResponse response =
+            http.request(request.split(' ').first(), "/_busbar/" + request.split(' ').last(), body);
+        QTEST(response.status, "status");
+        QVERIFY2(fromJson<QString>(parseJson(response.body)["error"]["message"]).contains(cause), response.body);
+        QCOMPARE(http.get("/_busbar/entities").body, before);
+    }
+
+    void anEntitysKeyOpensOnlyWhatItsRightsAllow_data()
+    {
+        QTest::addColumn<QByteArray>("request");
+        QTest::addColumn<QString>("allowedPolicies");
+        const auto row = [](const char* request, const char* policies) {
+            QTest::newRow(request) << QByteArray(request) << policies;
+        };
+        row("POST send/invoices", "send manage");
+        for (const char* request : {"GET peek/invoices", "POST receive/invoices", "POST complete/invoices",
+                                    "POST release/invoices", "POST purge/invoices", "GET traffic/invoices"}) {
+            row(request, "listen manage");
+        }
+        for (const char* request : {"GET entities/invoices", "DELETE entities/invoices", "PUT settings/invoices",
+                                    "PUT rules/invoices", "PUT rule-tests/invoices", "GET access-policies/invoices",
+                                    "PUT access-policies/invoices", "POST resubmit/invoices"}) {
+            row(request, "manage");
+        }
+        for (const char* request : {"GET entities", "POST entities", "POST apply", "GET events", "GET keys",
+                                    "POST clock/advance", "POST send/orders", "GET peek/chats"}) {
+            row(request, "");
+        }
+    }
+
+    void anEntitysKeyOpensOnlyWhatItsRightsAllow()
+    {
+        QFETCH(const QByteArray, request);
+        QFETCH(const QString, allowedPolicies);
+        test::RunningBroker broker(test::shopTopology());
+        const std::vector<AccessPolicy> policies = addPolicies(broker);
+        for (const AccessPolicy& policy : policies) {
+            test::HttpClient http(broker.port());
+            http.defaultHeaders["Authorization"] = test::sasToken(policy.primaryKey, {}, policy.name);
+            const int status = http.request(request.split(' ').first(), "/_busbar/" + request.split(' ').last()).status;
+            QVERIFY2((status != 401) == allowedPolicies.contains(policy.name), qPrintable(policy.name));
+        }
+    }
+
+    void anEntitysKeyCannotForwardElsewhere()
+    {
+        test::RunningBroker broker(test::shopTopology());
+        const AccessPolicy manager = addPolicies(broker).back();
+        test::HttpClient http(broker.port());
+        http.defaultHeaders["Authorization"] = test::sasToken(manager.primaryKey, "invoices", manager.name);
+        QCOMPARE(http.request("PUT", "/_busbar/settings/invoices", R"({"maxDeliveryCount": 2})").status, 200);
+        QCOMPARE(http.request("PUT", "/_busbar/settings/invoices", R"({"forwardTo": "orders"})").status, 401);
+    }
+
+    void listsAndEventsHoldNoKeys()
+    {
+        test::RunningBroker broker(test::shopTopology());
+        test::HttpClient stream(broker.port());
+        openControlEvents(stream);
+        const QByteArray key = addPolicies(broker).front().primaryKey.toUtf8();
+
+        QByteArray event;
+        while (!event.contains("listen")) {
+            event = printJson(nextControlEvent(stream, "changes"));
+        }
+        QVERIFY(!event.contains(key));
+        test::HttpClient http(broker.port());
+        QVERIFY(!http.get("/_busbar/entities").body.contains(key));
+        QVERIFY(!http.get("/_busbar/entities/invoices").body.contains(key));
+        QVERIFY(http.get("/_busbar/access-policies/invoices").body.contains(key));
+    }
+
+    void manyChangesMakeOneEventAndIdlenessNone()
+    {
+        test::RunningBroker broker(test::shopTopology());
+        test::HttpClient stream(broker.port());
+        openControlEvents(stream);
+        broker.withEngine([](engine::Engine& engine) {
+            for (int index = 0; index < 100; ++index) {
+                engine.send({"invoices"}, {encode(Message())});
+            }
+        });
+        const Json changes = nextControlEvent(stream, "changes");
+        QCOMPARE(fromJson<EntityInfo>(changes["entities"].back()).counts.active, 100);
+
+        broker.advanceClock(std::chrono::seconds(1));
+        QCOMPARE(stream.readUntil("\n"), "event: clock\n");
+    }
+
+private:
+    static std::vector<AccessPolicy> addPolicies(test::RunningBroker& broker)
+    {
+        EntityDescription invoices = broker.info("invoices").description;
+        invoices.accessPolicies = {{"send", Right::Send, randomKey(), randomKey()},
+                                   {"listen", Right::Listen, randomKey(), randomKey()},
+                                   {"manage", Right::Send | Right::Listen | Right::Manage, randomKey(), randomKey()}};
+        broker.withEngine([&](engine::Engine& engine) { engine.update(invoices); });
+        return invoices.accessPolicies;
+    }
+};
+
+BUSBAR_TEST(ControlApiTest);
+
+#include "control_api_test.moc"
