@@ -3,6 +3,8 @@
 #include "model/data_folder.h"
 #include "model/entity.h"
 
+#include <functional>
+
 namespace busbar::engine {
 class Engine;
 }
@@ -18,14 +20,21 @@ struct Grant {
     Rights rights;
     Time expiresAt = latestTime; ///< On the wall clock.
     bool isOwner = false;        ///< Made with a secret root key, so it also opens keys, flows and settings.
+    QString policyOwner;         ///< The lower-case queue or topic whose own policy it was made with, if any.
 
-    /// Whether `path` is the scope or lies below it, by whole segments. Does not look at the expiry.
+    /// Whether `path` is the scope or lies below it, by whole segments.
+    bool covers(const QString& path) const;
+
+    /// Whether it covers the path and holds the right there. Does not look at the expiry.
     bool allows(const QString& path, Right right) const;
 
     /// The same as checks that throw Error (Unauthorized), naming what is missing.
     void require(const QString& path, Right right) const;
     void requireOwner() const;
 };
+
+/// Whether the text has the form of a JSON web token.
+bool isEntraToken(const QString& text);
 
 /// Checks credentials for every protocol. Each check throws Error (Unauthorized) naming the cause, never a key.
 class Access {
@@ -34,7 +43,7 @@ public:
     Access(const engine::Engine& engine, RootKeys keys, EmulatorKey emulatorKey);
 
     /// `SharedAccessSignature ...` or an Entra token, told apart by the text itself. `path` is the resource it is
-    /// presented for, where entity policies are looked up.
+    /// presented for, where entity policies are looked up; ask the grant whether it allows that path.
     Grant checkToken(const QString& token, const QString& path, bool peerIsLoopback) const;
 
     /// A policy's name and its key, as in SASL PLAIN.
@@ -44,6 +53,12 @@ public:
     const RootKeys& keys() const { return m_keys; }
 
 private:
+    using KeyTest = std::function<bool(const QString& key)>;
+
+    Grant checkSasToken(const SasToken& token, const QString& path, bool peerIsLoopback) const;
+    std::optional<Grant> rootGrant(const QString& policy, const KeyTest& fits, bool peerIsLoopback) const;
+    void requirePublicAccess(const QString& credential, bool peerIsLoopback) const;
+
     const engine::Engine& m_engine;
     RootKeys m_keys;
     EmulatorKey m_emulatorKey;

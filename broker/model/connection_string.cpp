@@ -89,8 +89,7 @@ QString SasToken::resource() const
 
 Time SasToken::expiresAt() const
 {
-    using std::chrono::seconds;
-    return Time(std::min(seconds(m_expiry.toLongLong()), std::chrono::floor<seconds>(latestTime.time_since_epoch())));
+    return timeFromUnixSeconds(m_expiry.toLongLong());
 }
 
 bool SasToken::isSignedWith(const QString& key) const
@@ -169,6 +168,12 @@ QString ConnectionString::token(Time expiresAt) const
     }
     const QString resource = endpointUrl("sb", host, std::nullopt).toString() + '/' + entityPath;
     return SasToken::sign(resource, policy, key, expiresAt).toString();
+}
+
+Time timeFromUnixSeconds(qint64 seconds)
+{
+    const auto latest = std::chrono::floor<std::chrono::seconds>(latestTime.time_since_epoch());
+    return Time(std::min(std::chrono::seconds(seconds), latest));
 }
 
 bool isSameSecret(QByteArrayView first, QByteArrayView second)

@@ -63,6 +63,9 @@ struct ConnectionString {
     bool operator==(const ConnectionString&) const = default;
 };
 
+/// A token's expiry, which may be any positive number; no later than latestTime.
+Time timeFromUnixSeconds(qint64 seconds);
+
 /// Compares without revealing, by the time it takes, where the two differ.
 bool isSameSecret(QByteArrayView first, QByteArrayView second);
 
