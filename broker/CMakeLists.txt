@@ -6,6 +6,8 @@ busbar_layer(rules PUBLIC busbar_model PRIVATE Boost::headers)
 
 busbar_layer(topology PUBLIC busbar_model PRIVATE busbar_rules)
 
+busbar_layer(atom PUBLIC busbar_model)
+
 busbar_layer(engine PUBLIC busbar_model PRIVATE busbar_rules)
 
 busbar_layer(store PUBLIC busbar_engine PRIVATE Qt6::Sql)
@@ -14,9 +16,9 @@ busbar_layer(access PUBLIC busbar_engine)
 
 busbar_layer(amqp PUBLIC busbar_engine busbar_access)
 
-busbar_layer(http PUBLIC busbar_engine busbar_access Qt6::Network PRIVATE Boost::headers)
+busbar_layer(http PUBLIC busbar_engine busbar_access Qt6::Network PRIVATE busbar_atom Boost::headers)
 
 busbar_layer(host PUBLIC busbar_engine busbar_access Qt6::Network
-    PRIVATE busbar_store busbar_amqp busbar_http Qt6::WebSockets OpenSSL::Crypto)
+    PRIVATE busbar_store busbar_amqp busbar_http Qt6::WebSockets OpenSSL::Crypto $<$<PLATFORM_ID:Windows>:ws2_32>)
 
 busbar_layer(client PUBLIC busbar_model PRIVATE Qt6::Network)

@@ -31,7 +31,8 @@ endfunction()
 busbar_test_program(broker_tests
     FOLDERS model rules topology engine store access amqp http host client cli HEADERS test_headers)
 target_sources(broker_tests PRIVATE broker_tests.cpp)
-target_link_libraries(broker_tests PRIVATE busbar_rules busbar_topology busbar_amqp busbar_http Qt6::Sql Qt6::WebSockets)
+target_link_libraries(broker_tests PRIVATE busbar_rules busbar_topology busbar_amqp busbar_atom busbar_http
+    Qt6::Sql Qt6::WebSockets)
 
 if(BUSBAR_EXPLORER)
     busbar_headers(ui_test_headers LINK ${test_libraries} Qt6::Widgets

@@ -10,8 +10,8 @@ struct Route {
     QByteArray method; ///< Empty for any.
 
     /// Segments, matched in any letter case: `_busbar/entities/{entity...}/rules/{rule}`. `{name}` captures one
-    /// segment; `{name...}`, which may appear once, one or more. The capture `entity` is also where the token's policy
-    /// is looked up, if it is not the namespace's.
+    /// segment; `{name:uuid}` one that is a UUID; `{name...}`, which may appear once, one or more. The capture `entity`
+    /// is also where the token's policy is looked up, if it is not the namespace's.
     QString pattern;
 
     /// Runs once the credentials are verified and the body is read. It must check the rights it needs with

@@ -9,6 +9,7 @@ namespace busbar::http {
 ///
 /// The server destroys it soon after it is answered, and as soon as the client leaves. So make it the context of every
 /// Reply and connection, and the parent of whatever waits on its behalf, such as a receiver or a timer.
+/// Close a receiver before answering, or it may still take a message.
 /// Nothing it is given leaves before Engine::whenDurable() allows. Only the first answer counts.
 class Exchange : public QObject {
     Q_OBJECT

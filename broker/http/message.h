@@ -21,7 +21,8 @@ std::optional<QByteArray> findHeader(const Headers& headers, QByteArrayView name
 
 struct Request {
     QByteArray method;
-    QString path; ///< Percent-decoded, without outer slashes.
+    QString path;         ///< Percent-decoded, without outer slashes.
+    QStringList segments; ///< Of the path. One may hold a slash that was encoded.
     QUrlQuery query;
     Headers headers;
     QByteArray body;
@@ -39,8 +40,14 @@ struct Request {
     /// The same for a whole number from 0 up. Throws Error (InvalidArgument) for anything else.
     std::optional<qint64> number(QStringView name) const;
 
+    /// The absolute URL of a path on this broker.
+    QString urlOf(const QString& otherPath) const;
+
     /// The capture named `entity`.
     Address entity() const { return Address::parse(captures.value("entity")); }
+
+    /// Throws Error unless the grant holds the right on entity(). A token made for this very URL counts, as on Azure.
+    void require(Right right) const;
 };
 
 /// The server adds Content-Length, Date and Connection.
@@ -53,5 +60,8 @@ struct Response {
 
 /// The status that every API answers an error with.
 int statusOf(ErrorKind kind);
+
+QByteArray httpDate(Time time); ///< `Sat, 25 Oct 2014 00:56:48 GMT`
+std::optional<Time> parseHttpDate(const QString& text);
 
 } // namespace busbar::http

@@ -1,0 +1,60 @@
+#include "http/gate.h"
+
+#include "http/wire.h"
+
+#include <QHostAddress>
+
+namespace busbar::http {
+
+Gate::Gate(const access::Access& access, QStringList allowedHosts)
+    : m_access(access), m_allowedHosts(std::move(allowedHosts))
+{
+}
+
+QString Gate::checkSite(const Request& request) const
+{
+    const QString authority = QString::fromUtf8(request.header("Host").value_or("localhost"));
+    QUrl site;
+    site.setAuthority(authority, QUrl::StrictMode);
+    if (site.host().isEmpty() || !site.userInfo().isEmpty()) {
+        throw ProtocolError(400, "The Host header is not a host name.");
+    }
+    if (!isOwnName(site.host())) {
+        throw ProtocolError(403, QString("This broker does not answer to the name '%1'. If it should, start it with "
+                                         "--allow-host %1.")
+                                     .arg(site.host()));
+    }
+
+    // Some WebSocket libraries name the server itself as their origin.
+    const std::optional<QByteArray> origin = request.header("Origin");
+    if (origin && QString::fromUtf8(*origin).section("://", 1).compare(authority, Qt::CaseInsensitive) != 0) {
+        throw ProtocolError(403, "Requests from web pages are refused: this one has a foreign Origin header.");
+    }
+    return authority;
+}
+
+access::Grant Gate::checkCredentials(const Request& request, Credentials accepted) const
+{
+    if (accepted == Credentials::None) {
+        return {};
+    }
+    QString token = QString::fromUtf8(request.header("Authorization").value_or(""));
+    if (token.isEmpty()) {
+        throw Error(ErrorKind::Unauthorized, "The request has no Authorization header.");
+    }
+    if (token.startsWith("Bearer ", Qt::CaseInsensitive)) {
+        token = token.section(' ', 1).trimmed();
+        if (accepted == Credentials::TokenOrKey && !access::isEntraToken(token)) {
+            return m_access.checkKey(rootPolicyName.toString(), token, request.peerIsLoopback);
+        }
+    }
+    return m_access.checkToken(token, request.captures.value("entity"), request.peerIsLoopback);
+}
+
+bool Gate::isOwnName(const QString& host) const
+{
+    return host == "localhost" || host.endsWith(".localhost") || !QHostAddress(host).isNull() ||
+           m_allowedHosts.contains(host, Qt::CaseInsensitive);
+}
+
+} // namespace busbar::http

@@ -1,0 +1,31 @@
+#pragma once
+
+#include "http/gate.h"
+#include "http/router.h"
+
+#include <QAbstractSocket>
+
+namespace busbar::http {
+
+struct Peer {
+    QAbstractSocket* socket; ///< Connected, with the first request still unread.
+    bool isLoopback;
+    bool isEncrypted;
+    std::function<void()> hangUp; ///< Closes the socket once what was written has left, and then deletes it.
+
+    /// Takes the socket over for AMQP in a WebSocket, with the request for that still unread.
+    std::function<void()> upgrade;
+};
+
+/// What every HTTP connection shares. It must outlive them.
+struct Server {
+    engine::Engine& engine;
+    Gate gate;
+    Router router;
+    Duration greetingTime; ///< For each request's head, until the connection has shown credentials.
+};
+
+/// Speaks HTTP/1.1 on the socket for as long as it lives: the connection becomes the socket's child.
+void serve(Peer peer, const Server& server);
+
+} // namespace busbar::http
