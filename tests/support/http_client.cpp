@@ -133,4 +133,13 @@ QByteArray sasToken(const QString& key, const QString& path, const QString& poli
         .toUtf8();
 }
 
+QByteArray entraToken(Time expiresAt)
+{
+    const auto part = [](const QByteArray& json) {
+        return json.toBase64(QByteArray::Base64UrlEncoding | QByteArray::OmitTrailingEquals);
+    };
+    const QByteArray expiry = QByteArray::number(expiresAt.time_since_epoch() / std::chrono::seconds(1));
+    return part(R"({"alg":"RS256"})") + '.' + part(R"({"exp":)" + expiry + '}') + '.' + part("unchecked");
+}
+
 } // namespace busbar::test

@@ -64,4 +64,7 @@ private:
 /// A SAS token for a path of the namespace, good for an hour.
 QByteArray sasToken(const QString& key, const QString& path = {}, const QString& policy = rootPolicyName.toString());
 
+/// Has the form of an Entra token, which is all that a broker can check offline.
+QByteArray entraToken(Time expiresAt);
+
 } // namespace busbar::test

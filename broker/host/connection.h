@@ -1,0 +1,52 @@
+#pragma once
+
+#include "http/server.h"
+
+#include <QSocketNotifier>
+#include <QTcpSocket>
+#include <QTimer>
+
+namespace busbar::host {
+
+class Certificate;
+
+/// What a connection may be handed to.
+struct Services {
+    engine::Engine& engine;
+    const access::Access& access;
+    const http::Server& http;
+    Certificate& certificate;
+    Duration greetingTime;
+};
+
+/// One accepted socket. Tells from the first bytes what it speaks, hands it to that protocol, and deletes itself,
+/// with the protocol's state, when the socket closes.
+class Connection : public QObject {
+    Q_OBJECT
+
+public:
+    Connection(qintptr descriptor, const Services& services, QObject* parent);
+    ~Connection() override;
+
+private:
+    void abandonDescriptor(); ///< Closes it, unless a socket has adopted it.
+    void openSocket();
+    void adopt(std::unique_ptr<QTcpSocket> socket);
+    void chooseProtocol();
+    void upgradeToWebSocket();
+    void serveAmqp(QIODevice* stream, std::function<void()> close);
+    void hangUp();
+
+    const Services& m_services;
+    QSocketNotifier m_firstByte;
+    QTimer m_deadline;
+    QMetaObject::Connection m_choosing;
+    bool m_isEncrypted = false;
+    bool m_isLoopback = false;
+    QPointer<QTcpSocket> m_socket; ///< A child, until a WebSocket takes it over.
+};
+
+/// Closes an accepted socket unheard.
+void turnAway(qintptr descriptor);
+
+} // namespace busbar::host

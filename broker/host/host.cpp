@@ -1,0 +1,158 @@
+#include "host/host.h"
+
+#include "host/certificate.h"
+#include "host/connection.h"
+#include "host/listener.h"
+#include "host/platform.h"
+#include "http/admin/admin_api.h"
+#include "http/control/control_api.h"
+#include "http/health.h"
+#include "http/rest/rest_api.h"
+#include "store/open.h"
+
+namespace busbar::host {
+namespace {
+
+const Options& checked(const Options& options)
+{
+    if (options.key && options.key->isEmpty()) {
+        throw Error(ErrorKind::InvalidArgument, "The key is empty.");
+    }
+    if (options.key && (options.key->contains(';') || *options.key != options.key->trimmed())) {
+        throw Error(ErrorKind::InvalidArgument,
+                    "The key cannot hold a semicolon or outer spaces: no connection string could carry it.");
+    }
+    if (options.key == emulatorKey) {
+        throw Error(ErrorKind::InvalidArgument,
+                    "The emulator's key is public, so it cannot be the secret one. To accept "
+                    "it from other machines, use --emulator-key anywhere.");
+    }
+    return options;
+}
+
+RootKeys keysFor(const Options& options)
+{
+    std::optional<RootKeys> keys = options.dataFolder ? readKeys(*options.dataFolder) : RootKeys::random();
+    if (!keys) {
+        keys = RootKeys::random();
+        writeKeys(*options.dataFolder, *keys);
+    }
+    return {options.key.value_or(keys->primary), keys->secondary};
+}
+
+ConnectionString publicAddress(const std::optional<QHostAddress>& bind, quint16 port)
+{
+    const QList<QHostAddress> reachedAsLocalhost{QHostAddress::LocalHost, QHostAddress::LocalHostIPv6,
+                                                 QHostAddress::Any, QHostAddress::AnyIPv4, QHostAddress::AnyIPv6};
+    ConnectionString address = ConnectionString::emulator();
+    if (bind && !reachedAsLocalhost.contains(*bind)) {
+        address.host = bind->toString();
+    }
+    address.port = port;
+    return address;
+}
+
+} // namespace
+
+PortInUse::PortInUse(quint16 port)
+    : Error(ErrorKind::InUse, QString("Port %1 is in use by another program.").arg(port)), m_port(port)
+{
+}
+
+/// In the order they start. They stop in reverse: connections close first, and the store commits last.
+struct Host::Parts {
+    explicit Parts(const Options& options)
+        : certificate(options.certificate, options.dataFolder),
+          storage(options.dataFolder ? store::openFolder(*options.dataFolder) : store::openInMemory()),
+          engine(*storage, clock), access(engine, keysFor(options), options.emulatorKey),
+          listener(options.bind, options.ports), address(publicAddress(options.bind, listener.ports().first())),
+          http{engine, http::Gate(access, options.allowedHosts), http::Router(apis()), options.greetingTime},
+          services{engine, access, http, certificate, options.greetingTime}, connectionLimit(options.connectionLimit)
+    {
+    }
+
+    /// A request takes the first that fits, and the administration API takes any path.
+    std::vector<http::Api> apis()
+    {
+        const http::HostFacts facts{.connectionString = [this] { return address.toString(); },
+                                    .certificatePath = [this] { return certificate.path(); }};
+        return {http::healthApi(), http::controlApi(engine, access, facts), http::restApi(engine),
+                http::adminApi(engine)};
+    }
+
+    void accept(qintptr socket)
+    {
+        const bool wasFull = std::exchange(isFull, connections.children().size() >= connectionLimit);
+        if (!isFull) {
+            new Connection(socket, services, &connections);
+            return;
+        }
+        if (!wasFull) {
+            qWarning("New connections are refused: %d are open, which is the limit.", connectionLimit);
+        }
+        turnAway(socket);
+    }
+
+    Certificate certificate;
+    std::unique_ptr<engine::Storage> storage;
+    engine::Clock clock;
+    engine::Engine engine;
+    access::Access access;
+    Listener listener;
+    ConnectionString address;
+    http::Server http;
+    Services services;
+    int connectionLimit;
+    bool isFull = false;
+    ApplyReport topologyReport;
+    QObject connections;
+    std::optional<AddressFile> addressFile;
+};
+
+Host::Host(const Options& options) : m_parts(std::make_unique<Parts>(checked(options)))
+{
+    raiseOpenFileLimit();
+    connect(&m_parts->listener, &Listener::accepted, this, [this](qintptr socket) { m_parts->accept(socket); });
+    if (options.topology) {
+        m_parts->topologyReport = m_parts->engine.apply(*options.topology);
+    }
+    if (options.dataFolder) {
+        m_parts->addressFile.emplace(*options.dataFolder, m_parts->address);
+    }
+}
+
+Host::~Host() = default;
+
+QList<quint16> Host::ports() const
+{
+    return m_parts->listener.ports();
+}
+
+QString Host::connectionString() const
+{
+    return m_parts->address.toString();
+}
+
+QString Host::ownerConnectionString() const
+{
+    ConnectionString owner = m_parts->address;
+    owner.key = m_parts->access.keys().primary;
+    return owner.toString();
+}
+
+QString Host::certificatePath()
+{
+    return m_parts->certificate.path();
+}
+
+const ApplyReport& Host::topologyReport() const
+{
+    return m_parts->topologyReport;
+}
+
+engine::Engine& Host::engine()
+{
+    return m_parts->engine;
+}
+
+} // namespace busbar::host

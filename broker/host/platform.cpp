@@ -1,0 +1,34 @@
+#include "host/platform.h"
+
+#ifdef Q_OS_WIN
+#include <winsock2.h>
+#else
+#include <sys/resource.h>
+#include <sys/socket.h>
+#endif
+
+namespace busbar::host {
+
+std::optional<char> peekByte(qintptr socket)
+{
+#ifdef Q_OS_WIN
+    const auto native = static_cast<SOCKET>(socket);
+#else
+    const auto native = static_cast<int>(socket);
+#endif
+    char byte = 0;
+    return recv(native, &byte, 1, MSG_PEEK) == 1 ? std::optional(byte) : std::nullopt;
+}
+
+void raiseOpenFileLimit()
+{
+#ifndef Q_OS_WIN
+    rlimit limit{};
+    if (getrlimit(RLIMIT_NOFILE, &limit) == 0) {
+        limit.rlim_cur = limit.rlim_max;
+        setrlimit(RLIMIT_NOFILE, &limit);
+    }
+#endif
+}
+
+} // namespace busbar::host
