@@ -83,6 +83,9 @@ void editEntity(Engine& engine, Exchange& exchange, EntityKinds kinds, std::func
                 std::function<void(EntityDescription&, const Part&)> edit)
 {
     const Address address = permittedEntity(exchange.request(), Right::Manage);
+    if (address.subQueue != SubQueue::Main) {
+        throw Error(ErrorKind::InvalidArgument, "A dead-letter queue cannot be edited by itself.");
+    }
     withBody<Part>(exchange, std::move(read), [&engine, &exchange, address, kinds, edit](const Part& part) {
         EntityDescription entity = engine.info(address).description;
         if (!kinds.testFlag(entity.kind)) {

@@ -12,6 +12,7 @@ using Outcome = engine::Settlement::Outcome;
 
 constexpr qint64 mostMessagesAtOnce = 250;
 constexpr Duration longestWait = std::chrono::hours(24);
+constexpr Duration shortestSessionWait{100}; ///< Even a free session is granted only in a later turn.
 constexpr qint64 purgeSlice = 500;
 
 /// JSON takes more room than the messages in it, which the engine measures exactly.
@@ -74,7 +75,7 @@ ReceiveRequest readReceiveRequest(const Json& body)
     if (sessionId || nextSession) {
         request.options.session = sessionId ? Session::Named : Session::NextAvailable;
         request.options.sessionId = sessionId.value_or(QString());
-        request.options.sessionWait = wait;
+        request.options.sessionWait = std::max(wait, shortestSessionWait);
     }
     return request;
 }
@@ -127,7 +128,7 @@ void purgeInSlices(Engine& engine, Exchange& exchange, const Address& source, Ti
 void purgeMessages(Engine& engine, Exchange& exchange)
 {
     const Address source = permittedEntity(exchange.request(), Right::Listen);
-    purgeInSlices(engine, exchange, source, engine.clock().wall() + Duration(1), 0);
+    purgeInSlices(engine, exchange, source, engine.clock().wall(), 0);
 }
 
 /// Without a value: all of them.
