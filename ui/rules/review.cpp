@@ -9,15 +9,20 @@ Review review(const rules::TopicRules& saved, const rules::TopicRules& draft, st
               const Traffic& traffic, const std::vector<RuleTest>& tests)
 {
     Review result{rules::analyse(draft, subscription), subscription, traffic, rules::replay(saved, draft, *traffic)};
-    std::ranges::move(rules::findGaps(draft), std::back_inserter(result.findings));
+    const std::vector<rules::Finding> before = rules::findGaps(saved);
+    for (const rules::Finding& finding : rules::findGaps(draft)) {
+        if (finding.subscription == draft.subscriptions()[subscription].name ||
+            std::ranges::count(before, finding.message, &rules::Finding::message) == 0) {
+            result.findings.push_back(finding);
+        }
+    }
     std::erase_if(result.findings,
                   [](const rules::Finding& finding) { return finding.severity == rules::Severity::Information; });
     for (const RuleTest& test : tests) {
-        if (const QStringList failures = rules::runTest(draft, test); !failures.isEmpty()) {
-            result.findings.push_back(
-                {.check = "failing-test",
-                 .message = QObject::tr("The test '%1' fails. %2").arg(test.name, failures.join(' ')),
-                 .example = test.message});
+        const QStringList failures = rules::runTest(draft, test);
+        if (!failures.isEmpty() && failures != rules::runTest(saved, test)) {
+            const QString message = QObject::tr("The test '%1' fails. %2").arg(test.name, failures.join(' '));
+            result.findings.push_back({.check = "failing-test", .message = message, .example = test.message});
         }
     }
     return result;

@@ -8,7 +8,7 @@ namespace busbar::ui {
 
 /// What is too slow to work out on every keystroke.
 struct Review {
-    std::vector<rules::Finding> findings; ///< The analysis's warnings, and saved tests that would fail.
+    std::vector<rules::Finding> findings; ///< Warnings about the subscription, and the harm the draft does elsewhere.
     std::size_t subscription = 0;
     Traffic traffic; ///< What was replayed.
     std::vector<rules::ReplayChange> changes;

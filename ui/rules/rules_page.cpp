@@ -399,7 +399,7 @@ void RulesPage::showVerdicts()
 
 bool RulesPage::isLoaded() const
 {
-    return entity() && m_loaded == address();
+    return address().isSubscription() && m_loaded == address();
 }
 
 const Rule* RulesPage::current() const
