@@ -39,7 +39,7 @@ def find_units(build: Path) -> dict[str, Unit]:
     units: dict[str, Unit] = {}
     for entry in json.loads((build / "compile_commands.json").read_text()):
         source = Path(os.path.normpath(entry["file"]))
-        target = re.search(r"CMakeFiles/([^/]+)\.dir/", entry["command"])
+        target = re.search(r" -o \S*CMakeFiles/([^/]+)\.dir/", entry["command"])
         if target and not source.is_relative_to(build):
             name = f"{source.parent.relative_to(ROOT)}/{target[1]}"
             unit = units.setdefault(name, Unit(source.parent))

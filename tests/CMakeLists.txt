@@ -1,6 +1,10 @@
 find_package(Qt6 6.4 REQUIRED COMPONENTS Test)
 find_package(rapidcheck REQUIRED)
 
+# Optimising the tests themselves would double the build's time and gain nothing.
+set(unoptimised $<IF:$<CXX_COMPILER_ID:MSVC>,/Od,-O0>)
+add_compile_options($<$<CONFIG:Release>:${unoptimised}>)
+
 # Qt Test bakes each target's folders into its flags, which would defeat shared headers and the compiler cache.
 set_target_properties(Qt6::Test PROPERTIES INTERFACE_COMPILE_DEFINITIONS QT_TESTLIB_LIB)
 set(test_libraries Qt6::Test Qt6::Network nlohmann_json::nlohmann_json)
