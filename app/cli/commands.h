@@ -14,5 +14,6 @@ Command purgeCommand();
 Command clockCommand();
 Command keysCommand();
 Command topologyCommand();
+Command rulesCommand();
 
 } // namespace busbar::cli

@@ -14,7 +14,8 @@ int main(int argc, char** argv)
         .summary = "Azure Service Bus on a developer's desk.",
         .details = "Exit status: 0 success, 1 failure or findings, 2 bad usage.",
         .subcommands = {serveCommand(), listCommand(), sendCommand(), peekCommand(), receiveCommand(),
-                        resubmitCommand(), purgeCommand(), clockCommand(), keysCommand(), topologyCommand()},
+                        resubmitCommand(), purgeCommand(), clockCommand(), keysCommand(), topologyCommand(),
+                        rulesCommand()},
     };
     return static_cast<int>(runCommandLine(program, QCoreApplication::arguments().mid(1)));
 }

@@ -1,53 +1,17 @@
 #include "cli/broker_connection.h"
 #include "cli/commands.h"
 #include "cli/console.h"
+#include "cli/message_options.h"
 
 namespace busbar::cli {
 namespace {
-
-struct TextOption {
-    const char* name;
-    const char* help;
-    std::optional<QString> Message::* member;
-};
-
-constexpr std::array textOptions{
-    TextOption{"--message-id", "The id that duplicate detection compares", &Message::messageId},
-    TextOption{"--correlation-id", "The correlation id", &Message::correlationId},
-    TextOption{"--subject", "The subject, which rules call sys.Label", &Message::subject},
-    TextOption{"--content-type", "The body's media type", &Message::contentType},
-    TextOption{"--to", "The To address", &Message::to},
-    TextOption{"--reply-to", "The address for replies", &Message::replyTo},
-    TextOption{"--session", "The session it belongs to", &Message::sessionId},
-    TextOption{"--reply-to-session", "The session for replies", &Message::replyToSessionId},
-    TextOption{"--partition-key", "The partition key", &Message::partitionKey},
-};
-
-/// `name=text` or `name:type=value`. A name with a colon of its own needs the type.
-Property readProperty(const QString& text)
-{
-    const qsizetype equals = text.indexOf('=');
-    const QString label = text.left(equals);
-    const qsizetype colon = label.lastIndexOf(':');
-    const QString name = label.left(colon < 0 ? label.size() : colon);
-    if (equals < 0 || name.isEmpty()) {
-        throw UsageError(QString("'%1' is not NAME=TEXT or NAME:TYPE=VALUE.").arg(text));
-    }
-    return {name, parseValue(colon < 0 ? "string" : label.sliced(colon + 1), text.sliced(equals + 1))};
-}
 
 Message messageOf(const Arguments& arguments)
 {
     arguments.allowOneOf({"BODY", "--file"});
     arguments.allowOneOf({"--schedule", "--delay"});
 
-    Message message;
-    for (const TextOption& option : textOptions) {
-        message.*option.member = arguments.read(option.name, someText);
-    }
-    for (const Property& property : arguments.readAll("--property", readProperty)) {
-        setProperty(message.properties, property.name, property.value);
-    }
+    Message message = messageFieldsOf(arguments);
     message.timeToLive = arguments.read("--ttl", parseDuration);
     message.scheduledEnqueueTime = arguments.read("--schedule", parseTime);
     if (const std::optional<Duration> delay = arguments.read("--delay", parseDuration)) {
@@ -90,12 +54,8 @@ Command sendCommand()
         entityOption("A queue or topic"),
         {"BODY", {}, "The body, as text (default: empty)"},
         {"--file", "FILE", "Take the body from a file; - is standard input", Option::Use::Optional, "-f"},
-        {"--property", "NAME=TEXT", "A property; write NAME:TYPE=VALUE for one that is not text", Option::Use::Repeated,
-         "-p"},
     };
-    for (const TextOption& option : textOptions) {
-        options.push_back({option.name, "TEXT", option.help});
-    }
+    std::ranges::move(messageFieldOptions(), std::back_inserter(options));
     options.push_back({"--ttl", "DURATION", "Its time to live, such as 30s or 14d"});
     options.push_back({"--schedule", "TIME", "Enqueue it at an ISO 8601 time; UTC if it names no zone"});
     options.push_back({"--delay", "DURATION", "Enqueue it after this long"});

@@ -101,7 +101,9 @@ std::optional<Value> calculateTimes(NodeKind operation, const Value& left, const
     if (!leftDate || !rightSpan) {
         return std::nullopt;
     }
-    const Ticks moved = combineTicks(operation, *leftDate, *rightSpan);
+    // Any longer span leaves the range of dates just the same, but would overflow first.
+    const Ticks longest = Ticks::max() / 2;
+    const Ticks moved = combineTicks(operation, *leftDate, std::clamp(*rightSpan, -longest, longest));
     const Time time = earliestTime + std::chrono::floor<Duration>(moved);
     if (time < earliestTime || time > latestTime) {
         dotnet::fail("The added or subtracted value results in an un-representable DateTime.");

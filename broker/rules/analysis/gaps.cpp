@@ -164,7 +164,7 @@ private:
                 return;
             }
         }
-        if (!decided) {
+        if (!decided && m_findings.empty()) {
             report("undecided",
                    "Cannot tell whether this catch-all also takes messages that go to other subscriptions.");
         }

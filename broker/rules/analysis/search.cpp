@@ -13,6 +13,9 @@ namespace {
 /// The most properties chosen for one example, which bounds the recursion.
 constexpr std::size_t maxChoices = 128;
 
+/// Beyond this, it pays to try a value first on the demands that mention it.
+constexpr std::size_t fewDemands = 2;
+
 constexpr std::array allVerdicts{Verdict::False, Verdict::True, Verdict::Unknown, Verdict::Error};
 
 bool includes(Verdicts set, Verdict verdict)
@@ -172,7 +175,8 @@ private:
             }
             m_choices.back().second = choice.value;
             assign(m_message, *variable.property, choice.value);
-            const std::optional<Remainder> rest = narrow(choice.demands) ? narrow(remainder.open) : std::nullopt;
+            const bool isRuledOut = remainder.open.size() > fewDemands && !narrow(choice.demands);
+            const std::optional<Remainder> rest = isRuledOut ? std::nullopt : narrow(remainder.open);
             if (!rest || fruitless.contains(rest->shape)) {
                 continue;
             }
