@@ -46,3 +46,5 @@ if(BUSBAR_EXPLORER)
     target_include_directories(ui_tests PRIVATE ../app)
     target_link_libraries(ui_tests PRIVATE busbar_ui)
 endif()
+
+add_subdirectory(interop)
