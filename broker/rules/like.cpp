@@ -1,5 +1,7 @@
 #include "rules/like.h"
 
+#include "rules/dotnet.h"
+
 namespace busbar::rules {
 
 namespace {
@@ -34,6 +36,9 @@ PatternPiece pieceAt(QStringView pattern, qsizetype position, QStringView escape
 bool isLike(QStringView text, QStringView pattern, QStringView escape)
 {
     using enum PatternPiece::Kind;
+    if (pattern.size() > maxPatternLength) {
+        dotnet::fail(QString("The LIKE pattern is longer than %1 characters.").arg(maxPatternLength));
+    }
     // On a mismatch only the latest `%` needs to take one more character: whatever an earlier one could reach, it can.
     qsizetype afterRun = -1;
     qsizetype runEnd = 0;

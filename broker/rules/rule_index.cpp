@@ -1,5 +1,6 @@
 #include "rules/rule_index.h"
 
+#include "rules/like.h"
 #include "rules/system_properties.h"
 
 namespace busbar::rules {
@@ -27,7 +28,7 @@ std::optional<Keys> predictableKeys(const Node& clause)
     }
     Keys keys;
     if (clause.kind == NodeKind::Like) {
-        return keys;
+        return toText(test->constants[0]).size() <= maxPatternLength ? std::optional(keys) : std::nullopt;
     }
     for (const Value& constant : test->constants) {
         const std::optional<ValueKey> key = keyOf(constant);

@@ -113,7 +113,7 @@ private slots:
 
     void decidesLargeTopics()
     {
-        QCOMPARE(checksOf(analyse(RuleTopic::ofFilters(numbered("code = %1", 2000)).compiled())), "gap gap gap");
+        QCOMPARE(checksOf(analyse(RuleTopic::ofFilters(numbered("code = %1", 2000)).compiled())), "gap gap");
 
         for (QStringList filters :
              {numbered("code = %1", 250), numbered("p%1 = 1", 30), numbered("kind = 'a' AND code = %1", 200)}) {

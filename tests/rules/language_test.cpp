@@ -146,6 +146,7 @@ private slots:
         const QString pattern = QString("%a").repeated(400) + u'b';
         QVERIFY(!isLike(QString(30'000, u'a'), pattern));
         QVERIFY(isLike(QString(30'000, u'a') + u'b', pattern));
+        QVERIFY_THROWS_EXCEPTION(Error, isLike(u"a", QString(maxPatternLength + 1, u'%')));
     }
 
     void theDeepestRulesFitASmallStack_data()

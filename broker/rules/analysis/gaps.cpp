@@ -9,7 +9,7 @@ namespace {
 
 constexpr qint64 budgetForGaps = 2'000'000;
 constexpr std::size_t maxGapWarnings = 20;
-constexpr std::size_t maxGapNotes = 3;
+constexpr std::size_t maxGapNotes = 2;
 
 /// The properties that a filter compares with constants, by whether it asks for those values or for the others.
 struct Stance {

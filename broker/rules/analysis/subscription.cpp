@@ -9,7 +9,7 @@ namespace busbar::rules {
 namespace {
 
 constexpr qint64 budgetPerRule = 100'000;
-constexpr qint64 budgetForPairs = 1'000'000;
+constexpr qint64 budgetForPairs = 3'000'000;
 constexpr qint64 costOfPosingPair = 100;
 
 /// For each property that a filter pins to a list of values, that list.
@@ -70,6 +70,9 @@ public:
             if (rules[index]->isValid() && canMatch(*rules[index])) {
                 Candidate candidate{place, pinnedValuesOf(*rules[index]->filter().tree)};
                 findDoubleDelivery(candidate);
+                if (rules[index]->action().tree) {
+                    m_earlierWithActions.push_back(candidate);
+                }
                 m_earlier.push_back(std::move(candidate));
             }
         }
@@ -146,11 +149,16 @@ private:
     {
         const CompiledRule& rule = m_topic.rule(candidate.place);
         QString doubt;
-        for (const Candidate& earlier : m_earlier) {
-            const CompiledRule& other = m_topic.rule(earlier.place);
-            if ((!rule.action().tree && !other.action().tree) || excludeEachOther(candidate.pinned, earlier.pinned)) {
+        for (const Candidate& earlier : rule.action().tree ? m_earlier : m_earlierWithActions) {
+            if (--m_pairBudget <= 0) {
+                doubt =
+                    "Cannot tell whether this rule delivers a message twice: there are too many to compare it with.";
+                break;
+            }
+            if (excludeEachOther(candidate.pinned, earlier.pinned)) {
                 continue;
             }
+            const CompiledRule& other = m_topic.rule(earlier.place);
             const auto deliversTwice = [&](const Message& message) {
                 const Routing routing = m_topic.route(message, m_arrival, std::array{earlier.place, candidate.place});
                 return std::ranges::count_if(routing.copies, [](const Copy& copy) { return !copy.failure; }) == 2;
@@ -165,9 +173,6 @@ private:
             if (!result.isImpossible && doubt.isEmpty()) {
                 doubt = QString("Cannot tell whether this rule and '%1' deliver a message twice: %2.")
                             .arg(other.name(), whyUndecided(problem));
-            }
-            if (m_pairBudget <= 0 && !doubt.isEmpty()) {
-                break;
             }
         }
         if (!doubt.isEmpty()) {
@@ -188,6 +193,7 @@ private:
     Arrival m_arrival;
     qint64 m_pairBudget = budgetForPairs;
     std::vector<Candidate> m_earlier;
+    std::vector<Candidate> m_earlierWithActions;
     std::vector<Finding> m_findings;
 };
 
