@@ -35,6 +35,8 @@ void declareOption(CLI::App& parser, const Option& option)
     declared->type_name(option.valueName.toStdString())->required(option.use == Option::Use::Required);
     if (option.use == Option::Use::Repeated) {
         declared->take_all()->allow_extra_args(isPositional);
+    } else {
+        declared->take_last(); // argumentsOf() refuses a repeat, in plainer words.
     }
 }
 
@@ -91,6 +93,17 @@ QString helpFor(const Chosen& chosen)
     return QString::fromStdString(chosen.parser->help(chosen.path.section(' ', 0, -2).toStdString())).trimmed();
 }
 
+QString unexpectedArgument(const Chosen& chosen, const CLI::ExtrasError& error)
+{
+    const std::vector<std::string> extras = chosen.parser->remaining();
+    if (extras.empty() || extras.front().starts_with('-') || chosen.command->subcommands.empty()) {
+        return error.what();
+    }
+    QStringList names;
+    std::ranges::transform(chosen.command->subcommands, std::back_inserter(names), &Command::name);
+    return QString("'%1' is not one of %2.").arg(QString::fromStdString(extras.front()), names.join(", "));
+}
+
 ExitStatus parseAndRun(CLI::App& parser, const Command& program, const QStringList& arguments)
 {
     std::vector<std::string> lastFirst;
@@ -104,6 +117,8 @@ ExitStatus parseAndRun(CLI::App& parser, const Command& program, const QStringLi
     } catch (const CLI::CallForVersion&) {
         printLine(program.name + ' ' + version());
         return ExitStatus::Success;
+    } catch (const CLI::ExtrasError& error) {
+        throw UsageError(unexpectedArgument(chosenCommand(parser, program), error));
     } catch (const CLI::ParseError& error) {
         throw UsageError(error.what());
     }

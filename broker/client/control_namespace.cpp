@@ -96,11 +96,8 @@ ControlNamespace::ControlNamespace(const ConnectionString& connection)
     : m_transport(connection), m_events(m_transport), m_hasPublicKey(connection.key == emulatorKey)
 {
     connect(&m_events, &EventStream::received, this, &ControlNamespace::handleEvent);
-    connect(&m_events, &EventStream::lost, this, [this](const QString& reason) {
-        // Through the worker, to stay behind the events that it is still reading.
-        m_transport.parse<Done>(QByteArray("{}"), readNothing,
-                                {this, [this, reason](const Result<>&) { emit disconnected(reason); }});
-    });
+    connect(&m_events, &EventStream::lost, this,
+            [this](const QString& reason) { m_transport.afterParsing([this, reason] { emit disconnected(reason); }); });
 }
 
 QString ControlNamespace::whyNot(Capability capability) const

@@ -45,6 +45,11 @@ ControlTransport::ControlTransport(ConnectionString connection)
     }
 }
 
+void ControlTransport::afterParsing(std::function<void()> function)
+{
+    runInBackground(m_worker, this, [] {}, std::move(function));
+}
+
 QNetworkReply* ControlTransport::open(const Call& request, const QByteArray& body)
 {
     const QUrl url = m_connection.httpUrl().resolved(QUrl("/_busbar/" + request.route));

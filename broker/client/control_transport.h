@@ -43,6 +43,9 @@ public:
             m_worker, this, [text, read = std::move(read)] { return read(parseJson(text.value())); }, std::move(reply));
     }
 
+    /// Runs the function once everything given to parse() so far has been answered.
+    void afterParsing(std::function<void()> function);
+
     /// Starts a request whose answer the caller reads as it comes, and must delete.
     QNetworkReply* open(const Call& request, const QByteArray& body = {});
 

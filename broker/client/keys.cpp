@@ -42,8 +42,8 @@ std::vector<TrustAdvice> trustAdvice(const QString& certificatePath)
     return {
         systemTrust(".NET", file),
         {"Node.js", "Set this before the program starts.", setVariable("NODE_EXTRA_CA_CERTS", file)},
-        {"Python", "Set these before the program starts, or pass the path to each client as connection_verify.",
-         setVariable("SSL_CERT_FILE", file) + "; " + setVariable("REQUESTS_CA_BUNDLE", file)},
+        {"Python", R"(Set this, and give each client connection_verify=os.environ["BUSBAR_CERTIFICATE"].)",
+         setVariable("BUSBAR_CERTIFICATE", file)},
         {"Java",
          "Make a trust store once, and start Java with -Djavax.net.ssl.trustStore=busbar.p12 "
          "-Djavax.net.ssl.trustStorePassword=changeit.",

@@ -180,7 +180,7 @@ private slots:
         row("peek absent", 1, "absent");
         row("send invoices --file absent.txt", 1, "absent.txt");
         row("resubmit invoices 7", 1, "7");
-        row("sned invoices", 2, "sned");
+        row("sned invoices", 2, "'sned' is not one of serve");
         row("peek", 2, "ENTITY");
         row("peek invoices --count 0", 2, "--count");
         row("peek invoices --count 2 --all", 2, "together");

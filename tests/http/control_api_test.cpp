@@ -69,6 +69,7 @@ private slots:
         row("PUT settings/invoices", R"({"maxDeliveryCount": 0})", 400, "1");
         row("PUT settings/invoices/$deadletterqueue", R"({"maxDeliveryCount": 2})", 400, "dead");
         row("DELETE entities/invoices/$deadletterqueue", "", 400, "dead");
+        row("POST purge/orders", "", 400, "topic");
         row("POST clock/advance", R"({"by": "soon"})", 400, "soon");
     }
 
@@ -79,12 +80,17 @@ private slots:
         QFETCH(const QString, cause);
         test::RunningBroker broker(test::shopTopology());
         test::HttpClient http(broker.port());
-        const QByteArray before = http.get("/_busbar/entities").body;
+        const auto state = [&] {
+            Json entities = parseJson(http.get("/_busbar/entities").body)["entities"];
+            std::ranges::for_each(entities, [](Json& entity) { entity.erase("accessedAt"); });
+            return printJson(entities);
+        };
+        const QByteArray before = state();
         const test::HttpResponse response =
             http.request(request.split(' ').first(), "/_busbar/" + request.split(' ').last(), body);
         QTEST(response.status, "status");
         QVERIFY2(fromJson<QString>(parseJson(response.body)["error"]["message"]).contains(cause), response.body);
-        QCOMPARE(http.get("/_busbar/entities").body, before);
+        QCOMPARE(state(), before);
     }
 
     void anEntitysKeyOpensOnlyWhatItsRightsAllow_data()
@@ -162,11 +168,45 @@ private slots:
                 engine.send({"invoices"}, {encode(Message())});
             }
         });
-        const Json changes = nextControlEvent(stream, "changes");
-        QCOMPARE(fromJson<EntityInfo>(changes["entities"].back()).counts.active, 100);
+        qint64 active = 0;
+        while (active == 0) { // An earlier event may tell of the topology's creation.
+            for (const EntityInfo& entity : listFromJson<EntityInfo>(nextControlEvent(stream, "changes")["entities"])) {
+                active += entity.counts.active;
+            }
+        }
+        QCOMPARE(active, 100);
 
         broker.advanceClock(std::chrono::seconds(1));
         QCOMPARE(stream.readUntil("\n"), "event: clock\n");
+    }
+
+    void aSlowReaderSkipsToTheLatestState()
+    {
+        constexpr int rounds = 24;
+        test::RunningBroker broker;
+        test::HttpClient slow(broker.port());
+        test::HttpClient quick(broker.port());
+        openControlEvents(slow);
+        openControlEvents(quick);
+
+        // Its events are large enough to fill the operating system's buffers.
+        const RuleTest bulky{"bulky", {.body = Body::fromData(QByteArray(1'000'000, 'x'))}};
+        broker.create({EntityKind::Topic, {"orders"}, {}, {}, {bulky}});
+        const auto nextArrivals = [](test::HttpClient& stream) {
+            stream.readUntil(R"("arrived":)");
+            return stream.readUntil(",").chopped(1).toInt();
+        };
+        for (int round = 1; round <= rounds; ++round) {
+            broker.withEngine([](engine::Engine& engine) { engine.send({"orders"}, {encode(Message())}); });
+            while (nextArrivals(quick) < round) {
+            }
+        }
+
+        int events = 1;
+        while (nextArrivals(slow) < rounds) {
+            ++events;
+        }
+        QVERIFY(events < rounds);
     }
 
 private:

@@ -128,6 +128,9 @@ void purgeInSlices(Engine& engine, Exchange& exchange, const Address& source, Ti
 void purgeMessages(Engine& engine, Exchange& exchange)
 {
     const Address source = permittedEntity(exchange.request(), Right::Listen);
+    if (engine.info(source).description.kind == EntityKind::Topic) {
+        throw Error(ErrorKind::NotAllowed, QString("'%1' is a topic. Purge its subscriptions.").arg(source.name));
+    }
     purgeInSlices(engine, exchange, source, engine.clock().wall(), 0);
 }
 
