@@ -48,3 +48,4 @@ if(BUSBAR_EXPLORER)
 endif()
 
 add_subdirectory(interop)
+add_subdirectory(bench)

@@ -20,7 +20,7 @@ struct Engine::Parts {
     }
 
     /// For a call that changes it, which also counts as a use.
-    Entity& use(const Address& address)
+    Entity& use(const Address& address) const
     {
         requireWritable();
         Entity& entity = catalog.get(address);
@@ -28,7 +28,7 @@ struct Engine::Parts {
         return entity;
     }
 
-    Queue& useQueue(const Address& address) { return use(address).queue(address.subQueue); }
+    Queue& useQueue(const Address& address) const { return use(address).queue(address.subQueue); }
 
     Context context;
     Catalog catalog;

@@ -247,7 +247,7 @@ const Json* JsonFields::find(const char* key)
 void JsonFields::refuseOthers() const
 {
     for (const auto& [key, value] : m_object.items()) {
-        if (std::find(m_asked.begin(), m_asked.end(), key) == m_asked.end()) {
+        if (std::ranges::none_of(m_asked, [&name = key](const char* asked) { return name == asked; })) {
             throw Error(ErrorKind::InvalidArgument,
                         QString("'%1' is not a key here. The keys are %2.")
                             .arg(QString::fromStdString(key), QStringList(m_asked.begin(), m_asked.end()).join(", ")));

@@ -1,0 +1,160 @@
+"""Measures Busbar, with its default settings, beside RabbitMQ 4. Only ratios from one run mean anything."""
+
+import argparse
+import os
+import statistics
+import tempfile
+import time
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack
+from pathlib import Path
+from typing import Any, TypeVar
+
+from brokers import Broker, Busbar, RabbitMq
+
+AnyBroker = TypeVar("AnyBroker", bound=Broker)
+ROOMY = {"maxSizeInMegabytes": 81920}
+ROUNDS = 5
+
+
+class Run(ExitStack):
+    """Hands out brokers, and stops them at its end."""
+
+    def __init__(self, programs: Path, scratch: Path) -> None:
+        super().__init__()
+        self.programs = programs
+        self.scratch = Path(self.enter_context(tempfile.TemporaryDirectory(dir=scratch)))
+        self.count = 0
+
+    def own(self, make: Callable[[Path, Path], AnyBroker]) -> AnyBroker:
+        self.count += 1
+        broker = make(self.programs, self.scratch / str(self.count))
+        self.callback(broker.stop)
+        return broker
+
+    def busbar(self, **topology: list[dict[str, Any]]) -> Busbar:
+        broker = self.own(lambda programs, folder: Busbar(programs, folder, **topology))
+        broker.start()
+        return broker
+
+
+def median_of(measure: Callable[[], float]) -> float:
+    return statistics.median(measure() for _ in range(ROUNDS))
+
+
+def bare_sync_microseconds(folder: Path) -> float:
+    with open(folder / "sync", "wb", buffering=0) as file:
+        def once() -> float:
+            began = time.perf_counter()
+            os.pwrite(file.fileno(), b"x" * 1024, 0)
+            os.fdatasync(file.fileno())
+            return (time.perf_counter() - began) * 1e6
+        return statistics.median(once() for _ in range(2000))
+
+
+def beside_rabbitmq(run: Run) -> Iterator[str]:
+    busbar = run.own(lambda programs, folder: Busbar(programs, folder, queues=[{"name": "q", **ROOMY}]))
+    rabbit = run.own(RabbitMq)
+    ours, theirs = busbar.start(), rabbit.start()
+    yield f"start: {ours * 1000:.0f} ms, 1/{theirs / ours:.0f} of RabbitMQ's {theirs:.1f} s"
+    ours, theirs = busbar.mebibytes(), rabbit.mebibytes()
+    yield f"idle memory: {ours:.0f} MiB, 1/{theirs / ours:.1f} of RabbitMQ's {theirs:.0f} MiB"
+
+    queues: dict[str, tuple[Broker, str]] = {"busbar": (busbar, "q")}
+    queues |= {kind: (rabbit, f"/queues/{kind}") for kind in RabbitMq.queue_types}
+    samples: dict[str, dict[str, list[float]]] = {}
+    for _ in range(ROUNDS):  # In turns, so that a slow minute of the machine costs all three alike.
+        for name, (broker, queue) in queues.items():
+            results = {"send": broker.load(200_000, target=queue).rate,
+                       "receive": broker.load(200_000, source=queue).rate,
+                       "send and receive": broker.load(200_000, queue, queue).rate,
+                       "one send": broker.load(3000, target=queue, window=1).median_microseconds}
+            broker.load(3000, source=queue)
+            for job, result in results.items():
+                samples.setdefault(job, {}).setdefault(name, []).append(result)
+
+    medians = {job: {name: statistics.median(all) for name, all in by_name.items()} for job, by_name in samples.items()}
+    latency = medians.pop("one send")
+    for job, rates in medians.items():
+        best = max(RabbitMq.queue_types, key=rates.__getitem__)
+        ours, theirs = rates["busbar"], rates[best]
+        yield f"{job}: {ours:,.0f}/s, {ours / theirs:.1f}x the {best} queue's {theirs:,.0f}/s"
+    sync = bare_sync_microseconds(run.scratch)
+    ours, theirs = latency["busbar"] - sync, latency["quorum"] - sync
+    yield f"one send beyond a {sync:.0f} us sync: {ours:.0f} us, {ours / theirs:.2f} of quorum's {theirs:.0f} us"
+
+
+def routing(run: Run) -> Iterator[str]:
+    def rule(key: int) -> dict[str, Any]:
+        forms: list[dict[str, Any]] = [{"filter": f"key = {key}"}, {"filter": f"key IN ({key}, {key + 5000})"},
+                                       {"correlation": {"properties": {"key": key}}}]
+        return {"name": "r", **forms[key % 3]}
+
+    def topic(name: str, count: int, rules: Callable[[int], list[dict[str, Any]]]) -> dict[str, Any]:
+        subscriptions = [{"name": f"s{key}", "rules": rules(key)} for key in range(count)]
+        return {"name": name, **ROOMY, "subscriptions": subscriptions}
+
+    broker = run.busbar(topics=[topic("one", 1, lambda key: [rule(key)]), topic("many", 2000, lambda key: [rule(key)]),
+                                topic("fan", 100, lambda _: [{"name": "all", "filter": "1=1"}])])
+    one = median_of(lambda: broker.load(100_000, target="one").rate)
+    many = median_of(lambda: broker.load(100_000, target="many", keys=2000).rate)
+    yield f"2,000 subscriptions, one match: {many:,.0f}/s, {many / one:.2f} of one subscription's {one:,.0f}/s"
+
+    broker.stop()
+    size = (broker.folder / "data/busbar.db").stat().st_size
+    broker.start()
+    broker.load(1000, target="fan", size=65536)
+    broker.stop()
+    growth = (broker.folder / "data/busbar.db").stat().st_size - size
+    yield f"64 KiB to 100 subscriptions: the store grows by {growth / (1000 * 65536):.2f} bodies a message"
+
+
+def backlog(run: Run) -> Iterator[str]:
+    busbar = run.busbar(queues=[{"name": "q", **ROOMY}])
+
+    def round_trip() -> float:
+        return busbar.load(200_000, "q", "q").rate
+
+    empty = median_of(round_trip)
+    busbar.load(1_000_000, target="q")
+    yield f"a million waiting: {busbar.mebibytes():.0f} MiB resident"
+    yield f"send and receive behind them: {median_of(round_trip) / empty:.2f} of the empty rate"
+    busbar.stop()
+    ours = busbar.start()
+    busbar.stop()
+
+    restarts = []
+    for kind in RabbitMq.queue_types:
+        rabbit = run.own(RabbitMq)
+        rabbit.start()
+        rabbit.load(1_000_000, target=f"/queues/{kind}")
+        rabbit.stop()
+        restarts.append(rabbit.start())
+        rabbit.stop()
+    yield f"restart with them: {ours:.2f} s, 1/{min(restarts) / ours:.0f} of RabbitMQ's {min(restarts):.1f} s"
+
+
+def large_message(run: Run) -> Iterator[str]:
+    size = 100_000_000
+    broker = run.busbar(queues=[{"name": "q", "maxMessageSizeInKilobytes": 102400}])
+    broker.load(1, target="q", size=size)
+    broker.load(1, source="q")
+    yield f"a 100 MB message: peak memory {broker.mebibytes(peak=True) * 2**20 / size:.1f}x its size"
+
+
+SECTIONS = {"peer": beside_rabbitmq, "routing": routing, "backlog": backlog, "large": large_message}
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("build", type=Path, help="the build folder, whose disk holds the brokers' data")
+    parser.add_argument("--only", choices=SECTIONS, nargs="+", default=list(SECTIONS))
+    options = parser.parse_args()
+    for name in options.only:
+        with Run(options.build.resolve() / "bin", options.build.resolve()) as run:
+            for line in SECTIONS[name](run):
+                print(line, flush=True)
+
+
+if __name__ == "__main__":
+    main()
