@@ -178,6 +178,7 @@ void Connection::sendOpen()
         writer.utf8("busbar").null().uint32(maxFrameSize).uint16(0xffff).null(5);
         writer.map([&] { writer.symbol("product").utf8("Busbar").symbol("version").string(version()); });
     });
+    m_outbox.startHolding();
 }
 
 void Connection::close(const std::optional<Error>& error)

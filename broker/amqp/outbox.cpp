@@ -44,6 +44,12 @@ void Outbox::protocolHeader(QByteArrayView header)
     scheduleFlush();
 }
 
+void Outbox::startHolding()
+{
+    flush();
+    m_holding = true;
+}
+
 void Outbox::noteInput(qint64 bytes)
 {
     m_newInput += bytes;
@@ -99,7 +105,11 @@ void Outbox::flush()
             emit madeRoom();
         }
     };
-    m_engine.whenDurable({this, release});
+    if (m_holding) {
+        m_engine.whenDurable({this, release});
+    } else {
+        release(Done{});
+    }
 }
 
 void Outbox::abandon(const Error& error)

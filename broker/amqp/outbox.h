@@ -39,6 +39,9 @@ public:
     void emptyFrame();
     void protocolHeader(QByteArrayView header);
 
+    /// The handshake so far says nothing of the engine, so it leaves at once; a failing store can then be reported.
+    void startHolding();
+
     /// Counts input as outstanding until its effects are on disk.
     void noteInput(qint64 bytes);
 
@@ -80,6 +83,7 @@ private:
     qint64 m_newInput = 0;
     qint64 m_outstandingInput = 0;
     bool m_flushScheduled = false;
+    bool m_holding = false;
     bool m_finishing = false;
     bool m_hungUp = false;
 };
