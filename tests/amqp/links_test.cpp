@@ -276,8 +276,8 @@ private slots:
         test.fill("invoices", {note("m")});
         QCOMPARE(typeOf(test.wire.manage("invoices", "peek-message", peekAll).body().find("messages")), 0xd0);
         test.wire.flow(test.wire.receiver("invoices"), 0, 1);
-        test.wire.expect(code::Transfer);
-        test.wire.settle(0, 0, described(code::Modified, [](Writer& writer) { writer.null().boolean(true); }));
+        const auto id = static_cast<quint32>(test.wire.expect(code::Transfer).field(1).toInteger());
+        test.wire.settle(id, id, described(code::Modified, [](Writer& writer) { writer.null().boolean(true); }));
         test.wire.expect(code::Disposition);
 
         // Python and Go take the token from the message alone.
