@@ -107,8 +107,8 @@ QString unexpectedArgument(const Chosen& chosen, const CLI::ExtrasError& error)
 ExitStatus parseAndRun(CLI::App& parser, const Command& program, const QStringList& arguments)
 {
     std::vector<std::string> lastFirst;
-    std::transform(arguments.rbegin(), arguments.rend(), std::back_inserter(lastFirst),
-                   [](const QString& argument) { return argument.toStdString(); });
+    std::ranges::transform(arguments, std::back_inserter(lastFirst), &QString::toStdString);
+    std::ranges::reverse(lastFirst);
     try {
         parser.parse(lastFirst);
     } catch (const CLI::CallForHelp&) {

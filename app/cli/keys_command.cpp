@@ -59,7 +59,8 @@ Command keysCommand()
     return {
         .name = "keys",
         .summary = "Show the secret keys, the connection strings and the TLS certificate",
-        .details = "Only for the broker's owner: the user whose data folder it runs on, or whoever has a secret key.",
+        .details = "Only for the broker's owner: the user whose data folder it runs on, or whoever has a secret key.\n"
+                   "Start a --memory broker with --key, and put that key in the connection string.",
         .options = withClientOptions({{"--pem", {}, "Print only the certificate, to copy it to another machine"}}),
         .run = runKeys,
     };

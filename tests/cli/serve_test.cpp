@@ -120,10 +120,11 @@ private slots:
         }
         const QString certificate = m_folder->filePath("own.pem");
         const QString key = m_folder->filePath("own.key");
-        QCOMPARE(
-            QProcess::execute("openssl", {"req", "-x509", "-newkey", "ec", "-pkeyopt", "ec_paramgen_curve:P-256",
-                                          "-noenc", "-subj", "/CN=localhost", "-out", certificate, "-keyout", key}),
-            0);
+        test::Program openssl;
+        openssl.process().setProgram("openssl");
+        openssl.start({"req", "-x509", "-newkey", "ec", "-pkeyopt", "ec_paramgen_curve:P-256", "-noenc", "-subj",
+                       "/CN=localhost", "-out", certificate, "-keyout", key});
+        QCOMPARE(openssl.finish().status, 0);
         test::Program broker;
         broker.serve({"--data", data(), "--certificate", certificate, "--private-key", key});
         const Json keys = runBusbar({"keys", "--json", "--data", data()}).jsonLines().at(0);

@@ -80,7 +80,7 @@ void applyTopology(Engine& engine, Exchange& exchange)
 /// Replaces one part of an entity of the given kinds with what the body holds.
 template <typename Part>
 void editEntity(Engine& engine, Exchange& exchange, EntityKinds kinds, std::function<Part(const Json&)> read,
-                std::function<void(EntityDescription&, const Part&)> edit)
+                const std::function<void(EntityDescription&, const Part&)>& edit)
 {
     const Address address = permittedEntity(exchange.request(), Right::Manage);
     if (address.subQueue != SubQueue::Main) {

@@ -4,6 +4,8 @@
 
 #include <QTimer>
 
+#include <set>
+
 namespace busbar::http::control {
 namespace {
 
