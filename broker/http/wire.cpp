@@ -45,8 +45,14 @@ public:
 
     qsizetype readHead(QByteArrayView bytes)
     {
+        if (!bytes.contains("\r\n\r\n")) { // Beast would take a part of it.
+            return waitForMore(bytes);
+        }
         const qsizetype used = feed(bytes);
-        if (used > 0 && !chunked() && m_request.header("Transfer-Encoding")) {
+        if (!is_header_done()) {
+            throw ProtocolError(400, "The request is not valid HTTP.");
+        }
+        if (!chunked() && m_request.header("Transfer-Encoding")) {
             throw ProtocolError(501, "The only Transfer-Encoding understood is 'chunked'.");
         }
         return used;
@@ -65,17 +71,21 @@ public:
     {
         beast::error_code error;
         const std::size_t used = put(boost::asio::const_buffer(bytes.data(), bytes.size()), error);
-        const bool needsMore = error == beast::http::error::need_more;
-        if (error == beast::http::error::header_limit || (needsMore && used == 0 && bytes.size() >= headLimit)) {
-            throw ProtocolError(431, QString("The request's headers are over %1 KiB.").arg(headLimit / 1024));
-        }
-        if (error && !needsMore) {
+        if (error && error != beast::http::error::need_more) {
             throw ProtocolError(400, QString("The request is not valid HTTP: %1.").arg(error.message().c_str()));
         }
-        return static_cast<qsizetype>(used);
+        return used == 0 ? waitForMore(bytes) : static_cast<qsizetype>(used);
     }
 
 private:
+    static qsizetype waitForMore(QByteArrayView waiting)
+    {
+        if (waiting.size() >= headLimit) {
+            throw ProtocolError(431, QString("The request's headers are over %1 KiB.").arg(headLimit / 1024));
+        }
+        return 0;
+    }
+
     void checkSize(std::uint64_t size) const
     {
         if (size > m_bodyLimit) {

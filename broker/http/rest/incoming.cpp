@@ -133,10 +133,15 @@ std::vector<Message> batchMessages(const QByteArray& body)
 
 } // namespace
 
+bool isBatch(const Request& request)
+{
+    return request.header("Content-Type").value_or("").toLower().startsWith(batchType);
+}
+
 std::vector<Message> readMessages(const Request& request)
 {
-    const bool isBatch = request.header("Content-Type").value_or("").toLower().startsWith(batchType);
-    std::vector<Message> messages = isBatch ? batchMessages(request.body) : std::vector{singleMessage(request)};
+    std::vector<Message> messages =
+        isBatch(request) ? batchMessages(request.body) : std::vector{singleMessage(request)};
     for (Message& message : messages) {
         if (!message.messageId) {
             message.messageId = QUuid::createUuid().toString(QUuid::Id128);

@@ -11,6 +11,7 @@ namespace {
 using engine::ReceiveMode;
 using Outcome = engine::Settlement::Outcome;
 
+constexpr qint64 largestBatch = 1024 * 1024; // Even where one message may be larger, as on Premium.
 constexpr qint64 defaultWaitSeconds = 60;
 constexpr qint64 longestWaitSeconds = 3600;
 
@@ -81,7 +82,8 @@ Api restApi(engine::Engine& engine)
 {
     const auto sendLimit = [&engine](const Request& request) {
         request.require(Right::Send);
-        return engine.sendLimit(request.entity());
+        const qint64 limit = engine.sendLimit(request.entity());
+        return rest::isBatch(request) ? std::min(limit, largestBatch) : limit;
     };
     const auto send = [&engine](Exchange& exchange) { sendMessages(engine, exchange); };
     const auto receive = [&engine](ReceiveMode mode) {
