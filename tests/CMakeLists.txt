@@ -45,6 +45,7 @@ if(BUSBAR_EXPLORER)
     target_sources(ui_tests PRIVATE ../app/explorer/launcher.cpp ../app/explorer/launcher.h)
     target_include_directories(ui_tests PRIVATE ../app)
     target_link_libraries(ui_tests PRIVATE busbar_ui)
+    add_dependencies(ui_tests busbar)
 endif()
 
 add_subdirectory(interop)

@@ -65,6 +65,19 @@ private slots:
         QVERIFY(explorer.find("connectionString"));
     }
 
+    void followsANameThatBecomesAnotherKind()
+    {
+        const Explorer explorer(oneQueue());
+        explorer.goTo("work");
+        explorer.ask([&](const auto& reply) { explorer.broker().remove({"work"}, reply); });
+        explorer.ask<EntityInfo>(
+            [&](const auto& reply) { explorer.broker().create({EntityKind::Topic, {"work"}}, reply); });
+        UI_COMPARE(treeRows(explorer), QStringList("work: 0 subscriptions"));
+        clickInTree(explorer, "work");
+        QCOMPARE(explorer.find<QTreeWidget>()->currentItem()->parent()->text(0), "Topics");
+        QCOMPARE(explorer.find<QTabBar>("entityTabs")->tabText(0), "Routing");
+    }
+
     void offersEverySetting()
     {
         const Explorer explorer(sampleTopology());

@@ -197,7 +197,12 @@ private slots:
         explorer.goTo("purchase-orders/subscriptions/harbour-foods", ui::Tab::Messages);
         explorer.click("useAsTest");
         QVERIFY(explorer.find("ruleList"));
-        QVERIFY(rowsOf(explorer.find<QTableView>("properties")).contains("dock string east"));
+        QVERIFY(rowsOf(explorer.find<QTableView>("testProperties")).contains("dock string east"));
+
+        explorer.goTo("purchase-orders/subscriptions/harbour-foods", ui::Tab::Messages);
+        explorer.click("makeRule");
+        QVERIFY(explorer.find("ruleList"));
+        QVERIFY(explorer.find<QDialog>());
     }
 };
 

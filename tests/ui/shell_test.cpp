@@ -25,7 +25,7 @@ private slots:
         UI_COMPARE(treeRows(explorer),
                    QStringList({"invoices: 0 messages", "purchase-orders: 3 subscriptions, 1 unmatched message",
                                 "purchase-orders › harbour-foods: 3 messages, 1 dead letter",
-                                "purchase-orders › north-mill: 4 messages, 1 dead letter",
+                                "purchase-orders › north-mill: 4 messages, 2 dead letters",
                                 "purchase-orders › unrouted: 1 message, 1 dead letter"}));
 
         clickInTree(explorer, "Local broker");
@@ -135,8 +135,10 @@ private slots:
         explorer.trigger("connect");
         click(*explorer.find("primaryString"), "copy");
         QCOMPARE(QApplication::clipboard()->text(), keys.primaryConnectionString);
-        for (const QLineEdit* line : explorer.window().findChildren<QLineEdit*>()) {
-            QVERIFY(!line->text().contains(keys.primaryKey) && !line->text().contains(keys.secondaryKey));
+        for (const char* name : {"primaryString", "secondaryString", "tlsString"}) {
+            const QString shown = find<QPlainTextEdit>(*explorer.find(name))->toPlainText();
+            QVERIFY(shown.contains("SharedAccessKey=•") && !shown.contains(keys.primaryKey) &&
+                    !shown.contains(keys.secondaryKey));
         }
     }
 

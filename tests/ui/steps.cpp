@@ -32,9 +32,15 @@ void retype(QWidget* field, const QString& text)
 void press(Qt::Key key, Qt::KeyboardModifiers modifiers)
 {
     waitUntil("the focus", [] {
-        const QWidget* focused = QApplication::focusWidget();
-        const QWidget* dialog = QApplication::activeModalWidget();
-        return focused && focused->isVisible() && (!dialog || focused->window() == dialog);
+        // Without a window manager, nothing gives the window its focus back when a dialog closes.
+        const QWidgetList windows = QApplication::topLevelWidgets();
+        const auto plain =
+            std::ranges::find_if(windows, [](QWidget* window) { return window->isVisible() && !window->parent(); });
+        QWidget* front = QApplication::activeModalWidget() ? QApplication::activeModalWidget() : *plain;
+        if (QApplication::activeWindow() != front) {
+            front->activateWindow();
+        }
+        return QApplication::activeWindow() == front && QApplication::focusWidget();
     });
     QTest::keyClick(QApplication::focusWidget(), key, modifiers);
 }

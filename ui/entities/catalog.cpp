@@ -145,11 +145,14 @@ void Catalog::take(const client::Changes& changes)
         const Address& address = entity.description.address;
         const auto [known, isNew] = m_entities.try_emplace(keyOf(address), entity);
         if (isNew) {
-            (removed.erase(known->first) > 0 ? change.edited : change.added).push_back(address);
+            change.added.push_back(address);
+        } else if (known->second.description.kind != entity.description.kind) {
+            removed.emplace(known->first, address);
+            change.added.push_back(address);
         } else {
             (known->second.description == entity.description ? change.moved : change.edited).push_back(address);
-            known->second = entity;
         }
+        known->second = entity;
     }
     for (const auto& [key, address] : removed) {
         change.removed.push_back(address);

@@ -4,7 +4,7 @@
 
 namespace busbar::ui {
 
-/// What one notice changed in a Catalog. Each entity is in one list at most.
+/// What one notice changed in a Catalog. An entity that was deleted and made again is both removed and added.
 struct CatalogChange {
     std::vector<Address> added;
     std::vector<Address> removed;

@@ -184,6 +184,7 @@ void EntityView::showTitles()
     const EntityDescription& description = entity->description;
     m_icon->setPixmap(kindIcon(description.kind).pixmap(18));
     m_title->setText(shortName(m_address));
+    m_title->setToolTip(plainToolTip(m_address.path()));
     m_traits->setText((QStringList(kindName(description.kind)) + traitsOf(description.settings)).join(" · "));
     for (int index = 0; index < m_tabBar->count(); ++index) {
         const Tab tab = m_tabs[index];

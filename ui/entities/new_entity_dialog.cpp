@@ -21,7 +21,7 @@ NewEntityDialog::NewEntityDialog(EntityKind kind, const Address& topic, client::
 {
     setAttribute(Qt::WA_DeleteOnClose);
     setWindowTitle(tr("New %1").arg(kindName(kind)));
-    resize(900, 560);
+    resize(940, 580);
     m_nameProblem->setObjectName("nameProblem");
     m_nameProblem->setWordWrap(true);
 
@@ -52,7 +52,6 @@ NewEntityDialog::NewEntityDialog(EntityKind kind, const Address& topic, client::
     buttons->setContentsMargins(16, 10, 16, 10);
     buttons->addButton(m_create, QDialogButtonBox::AcceptRole);
     m_create->setObjectName("create");
-    m_create->setDefault(true);
 
     auto* layout = tightLayout<QVBoxLayout>(this);
     layout->addWidget(m_banner);
@@ -61,10 +60,12 @@ NewEntityDialog::NewEntityDialog(EntityKind kind, const Address& topic, client::
     layout->addWidget(scrolling(settings), 1);
     layout->addWidget(separatorLine());
     layout->addWidget(buttons);
+    m_create->setDefault(true); // Counts only once the button is in its dialog.
 
     connect(m_name, &QLineEdit::textChanged, this, &NewEntityDialog::checkName);
     connect(buttons, &QDialogButtonBox::accepted, this, &NewEntityDialog::create);
     connect(buttons, &QDialogButtonBox::rejected, this, &QDialog::reject);
+    chainTabOrder(this);
     checkName();
     m_name->setFocus();
 }

@@ -36,8 +36,8 @@ PropertiesPage::PropertiesPage(client::Namespace& broker, Catalog& catalog, QWid
     column->addStretch();
 
     auto* layout = tightLayout<QVBoxLayout>(this);
-    layout->addWidget(m_banner);
     layout->addWidget(scrolling(content), 1);
+    layout->addWidget(m_banner);
     layout->addWidget(separatorLine());
     layout->addLayout(makeButtons());
 

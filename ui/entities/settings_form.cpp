@@ -117,7 +117,12 @@ void SettingsForm::makeEditor(size_t index, const QStringList& suggestions)
     } else {
         auto* line = new QLineEdit;
         connect(line, &QLineEdit::textChanged, this, typed);
-        field.show = [line](const QString& text) { line->setText(text); };
+        field.show = [line](const QString& text) {
+            if (line->text() != text) {
+                line->setText(text);
+                line->setCursorPosition(0);
+            }
+        };
         field.editor = line;
     }
 }

@@ -27,7 +27,7 @@ MessageDetails::MessageDetails(QWidget* parent)
     named(m_system, "systemProperties", tr("System properties"));
     for (PropertyTable* table : {m_properties, m_system}) {
         table->setFrameShape(QFrame::NoFrame);
-        table->setColumnWidth(PropertyModel::Name, fontMetrics().horizontalAdvance("DeadLetterErrorDescription") + 12);
+        table->setColumnWidth(PropertyModel::Name, fontMetrics().horizontalAdvance("DeadLetterErrorDescription") + 18);
     }
     m_tabs->setDocumentMode(true);
     m_tabs->addTab(m_properties, tr("Properties"));
@@ -80,7 +80,8 @@ void MessageDetails::setMessage(const ReceivedMessage& received)
 {
     const std::optional<ReceivedMessage> before = std::exchange(m_shown, received);
     const Message& message = received.message;
-    const bool isOther = !before || before->stamp.sequenceNumber != received.stamp.sequenceNumber;
+    const bool isOther = !before || before->stamp.sequenceNumber != received.stamp.sequenceNumber ||
+                         before->stamp.enqueuedTime != received.stamp.enqueuedTime;
     if (isOther) {
         showBody(message.body);
         showReason(message);

@@ -39,10 +39,11 @@ MessagesPage::MessagesPage(SubQueue subQueue, client::Namespace& broker, Catalog
     m_content->addWidget(m_empty);
 
     auto* layout = tightLayout<QVBoxLayout>(this);
-    layout->addWidget(m_banner);
+
     layout->addLayout(makeBar());
     layout->addWidget(separatorLine());
     layout->addWidget(m_content, 1);
+    layout->addWidget(m_banner);
 
     connect(m_send, &QPushButton::clicked, this, &MessagesPage::sendRequested);
     connect(m_model, &MessageModel::pageRead, this, &MessagesPage::showPage);

@@ -52,6 +52,7 @@ SendDialog::SendDialog(client::Namespace& broker, const Catalog& catalog, QWidge
     m_target->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
 
     auto* left = new QVBoxLayout;
+    left->setSpacing(6);
     left->addWidget(headingLabel(tr("To")));
     left->addWidget(m_target);
     left->addSpacing(6);
@@ -62,7 +63,6 @@ SendDialog::SendDialog(client::Namespace& broker, const Catalog& catalog, QWidge
     buttons->addButton(m_send, QDialogButtonBox::AcceptRole);
     m_send->setObjectName("sendMessage");
     m_send->setToolTip(tr("Ctrl+Enter"));
-    m_send->setDefault(true);
 
     auto* content = new QGridLayout;
     content->setContentsMargins(16, 14, 16, 14);
@@ -76,7 +76,9 @@ SendDialog::SendDialog(client::Namespace& broker, const Catalog& catalog, QWidge
     auto* layout = tightLayout<QVBoxLayout>(this);
     layout->addWidget(m_banner);
     layout->addLayout(content, 1);
+    m_send->setDefault(true); // Counts only once the button is in its dialog.
 
+    chainTabOrder(this);
     connect(buttons, &QDialogButtonBox::accepted, this, &SendDialog::send);
     connect(buttons, &QDialogButtonBox::rejected, this, &QDialog::reject);
     connect(m_target, &QComboBox::currentIndexChanged, this, &SendDialog::adaptToTarget);
@@ -85,12 +87,13 @@ SendDialog::SendDialog(client::Namespace& broker, const Catalog& catalog, QWidge
 
 QLayout* SendDialog::makeFields()
 {
-    m_timeToLive->setPlaceholderText(tr("the entity's, or such as 30 s"));
-    m_schedule->setPlaceholderText(tr("now, or such as 5 min or 2030-01-31T09:00Z"));
+    m_timeToLive->setPlaceholderText(tr("such as 30 s or 14 d"));
+    m_schedule->setPlaceholderText(tr("such as 5 min or 2030-01-31T09:00Z"));
     m_fields->addRow(tr("Time to live"), m_timeToLive);
     m_fields->addRow(tr("Schedule"), m_schedule);
 
     auto* layout = new QVBoxLayout;
+    layout->setSpacing(6);
     layout->addWidget(headingLabel(tr("System properties")));
     layout->addWidget(m_fields);
     layout->addSpacing(6);

@@ -15,7 +15,7 @@ ConnectDialog::ConnectDialog(client::Namespace& broker, const QString& connectio
 {
     setAttribute(Qt::WA_DeleteOnClose);
     setWindowTitle(tr("Connect a program"));
-    resize(900, 520);
+    resize(900, 560);
 
     auto* buttons = new QDialogButtonBox(QDialogButtonBox::Close);
     buttons->setContentsMargins(16, 10, 16, 10);
@@ -56,7 +56,7 @@ void ConnectDialog::addSection(const QString& title, const QString& sentence)
 
 void ConnectDialog::addField(const QString& name, const QString& label, const QString& text, const QString& secret)
 {
-    auto* field = new CopyField(label);
+    auto* field = new CopyField(label, 2);
     field->setObjectName(name);
     field->setText(text, secret);
     m_form->addRow(label, field);
@@ -84,7 +84,7 @@ void ConnectDialog::showKeys(const client::Keys& keys)
 void ConnectDialog::showTrust(const QString& certificatePath)
 {
     auto* language = named(new QComboBox, "language", tr("Language"));
-    auto* command = new CopyField(tr("Command that trusts the certificate"));
+    auto* command = new CopyField(tr("Command that trusts the certificate"), 2);
     command->setObjectName("trustCommand");
     QLabel* explanation = plainLabel({}, State::Muted);
     explanation->setWordWrap(true);
@@ -100,7 +100,7 @@ void ConnectDialog::showTrust(const QString& certificatePath)
 
     auto* row = new QHBoxLayout;
     row->setSpacing(6);
-    row->addWidget(language);
+    row->addWidget(language, 0, Qt::AlignTop);
     row->addWidget(command, 1);
     m_form->addRow(tr("Trust it in"), row);
     m_form->addRow(QString(), explanation);

@@ -126,8 +126,11 @@ void MainWindow::closeEvent(QCloseEvent* event)
     if (m_workspace && m_workspace->hasUnsavedEdits()) {
         event->ignore();
         m_workspace->settleEdits([this] { close(); });
-    } else {
-        QSettings().setValue("layout/window", saveGeometry());
+        return;
+    }
+    QSettings().setValue("layout/window", saveGeometry());
+    if (m_workspace) {
+        m_workspace->rememberPlace();
     }
 }
 

@@ -15,7 +15,7 @@ namespace {
 
 QPushButton* stepButton(QAction* action, const QString& label)
 {
-    auto* button = new QPushButton(action->icon(), ' ' + label);
+    auto* button = new QPushButton(action->icon(), label);
     button->setObjectName(action->objectName() + "Step");
     QObject::connect(button, &QPushButton::clicked, action, &QAction::trigger);
     return button;
@@ -31,7 +31,7 @@ QLabel* explanationLabel(const QString& text)
 } // namespace
 
 OverviewPage::OverviewPage(const Catalog& catalog, const Actions& actions, QWidget* parent)
-    : QWidget(parent), m_catalog(catalog), m_connection(new CopyField(tr("Connection string"))),
+    : QWidget(parent), m_catalog(catalog), m_connection(new CopyField(tr("Connection string"), 2)),
       m_allWell(explanationLabel(tr("No dead letters, and no message went unmatched."))),
       m_trouble(named(new QListWidget, "trouble", tr("Needs attention")))
 {

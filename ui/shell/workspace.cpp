@@ -53,8 +53,8 @@ Workspace::Workspace(const QString& name, client::Namespace& broker, Catalog& ca
 
     auto* layout = tightLayout<QVBoxLayout>(this);
     layout->addWidget(m_outage);
-    layout->addWidget(m_banner);
     layout->addWidget(splitter, 1);
+    layout->addWidget(m_banner); // Below, so that nothing moves under the pointer when it comes and goes.
     layout->addWidget(separatorLine());
     layout->addWidget(m_status);
     setFocusProxy(m_tree);
@@ -158,12 +158,17 @@ void Workspace::enableActions()
 void Workspace::follow(const CatalogChange& change)
 {
     const Address shown = m_entityView->address();
-    if (hasUnsavedEdits() && std::ranges::count(change.removed, shown) > 0) {
-        m_tree->select({});
-        m_banner->showMessage(State::Warning,
-                              tr("%1 was deleted. Your unsaved edits stay until you leave it.").arg(shortName(shown)));
+    if (std::ranges::count(change.removed, shown) > 0) {
+        if (hasUnsavedEdits()) {
+            m_tree->select(shown);
+            m_banner->showMessage(
+                State::Warning,
+                tr("%1 was deleted. Your unsaved edits stay until you leave it.").arg(shortName(shown)));
+        } else {
+            showDestination({});
+            showDestination({m_catalog.find(shown) ? shown : shown.topic()});
+        }
     }
-    leaveDeletedEntity();
     if (const auto awaited = std::exchange(m_awaited, {}); awaited && m_catalog.find(awaited->entity)) {
         goTo(*awaited);
     }
@@ -194,8 +199,13 @@ void Workspace::showDestination(const Destination& destination)
     const Address& shown = m_entityView->address();
     m_stack->setCurrentIndex(shown.name.isEmpty() ? 0 : 1);
     m_tree->select(shown);
-    QSettings().setValue("lastEntity", shown.path());
+
     enableActions();
+}
+
+void Workspace::rememberPlace() const
+{
+    QSettings().setValue("lastEntity", m_entityView->address().path());
 }
 
 bool Workspace::hasUnsavedEdits() const

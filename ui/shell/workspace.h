@@ -26,6 +26,8 @@ public:
     /// Asks about unsaved edits first. An empty address is the overview.
     void goTo(const Destination& destination);
 
+    void rememberPlace() const; ///< The next start opens there.
+
     bool hasUnsavedEdits() const;
 
     /// Runs `proceed` once the user has saved or discarded every edit; never, if they cancel or saving fails.

@@ -4,7 +4,7 @@
 
 #include <QPainter>
 #include <QStyleOption>
-#include <QWidget>
+#include <QTableView>
 
 namespace busbar::ui {
 namespace {
@@ -40,6 +40,11 @@ bool isAccented(const QStyleOption* option)
 {
     const auto* button = qstyleoption_cast<const QStyleOptionButton*>(option);
     return button && button->features.testFlag(QStyleOptionButton::DefaultButton) && has(option, QStyle::State_Enabled);
+}
+
+QString spacedFromIcon(const QString& text, const QIcon& icon)
+{
+    return text.isEmpty() || icon.isNull() ? text : ' ' + text;
 }
 
 /// `rest`, shaded to show that the control is pressed or under the pointer.
@@ -103,6 +108,14 @@ void FlatStyle::drawPrimitive(PrimitiveElement element, const QStyleOption* opti
     case PE_IndicatorItemViewItemCheck:
         drawCheckBox(option, painter);
         break;
+    case PE_IndicatorBranch: {
+        QStyleOption branch = *option;
+        if (has(option, State_Selected)) {
+            branch.palette.setBrush(QPalette::WindowText, palette.highlightedText());
+        }
+        QProxyStyle::drawPrimitive(element, &branch, painter, widget);
+        break;
+    }
     case PE_FrameTabBarBase:
         drawBottomLine(painter, option->rect, lineColor());
         break;
@@ -125,9 +138,19 @@ void FlatStyle::drawControl(ControlElement element, const QStyleOption* option, 
     switch (element) {
     case CE_PushButtonLabel: {
         QStyleOptionButton label = *qstyleoption_cast<const QStyleOptionButton*>(option);
+        label.text = spacedFromIcon(label.text, label.icon);
         if (isAccented(option)) {
             label.palette.setBrush(QPalette::ButtonText, label.palette.highlightedText());
             label.icon = label.icon.pixmap(label.iconSize, painter->device()->devicePixelRatio(), QIcon::Selected);
+        }
+        QProxyStyle::drawControl(element, &label, painter, widget);
+        break;
+    }
+    case CE_ToolButtonLabel: {
+        QStyleOptionToolButton label = *qstyleoption_cast<const QStyleOptionToolButton*>(option);
+        if (label.toolButtonStyle == Qt::ToolButtonTextBesideIcon) {
+            label.rect.adjust(3, 0, 0, 0);
+            label.text = spacedFromIcon(label.text, label.icon);
         }
         QProxyStyle::drawControl(element, &label, painter, widget);
         break;
@@ -157,6 +180,12 @@ void FlatStyle::drawControl(ControlElement element, const QStyleOption* option, 
 void FlatStyle::drawComplexControl(ComplexControl control, const QStyleOptionComplex* option, QPainter* painter,
                                    const QWidget* widget) const
 {
+    if (const auto* button = qstyleoption_cast<const QStyleOptionToolButton*>(option)) {
+        QStyleOptionToolButton withoutArrow = *button;
+        withoutArrow.features.setFlag(QStyleOptionToolButton::HasMenu, false);
+        QProxyStyle::drawComplexControl(control, &withoutArrow, painter, widget);
+        return;
+    }
     if (control != CC_ScrollBar) {
         QProxyStyle::drawComplexControl(control, option, painter, widget);
         return;
@@ -177,14 +206,29 @@ QSize FlatStyle::sizeFromContents(ContentsType type, const QStyleOption* option,
     case CT_LineEdit:
     case CT_ComboBox:
     case CT_SpinBox:
-    case CT_HeaderSection:
+
     case CT_ItemViewItem:
         return size.expandedTo({0, option->fontMetrics.height() + 10});
+    case CT_HeaderSection:
+        return {size.width(), option->fontMetrics.height() + 10};
+    case CT_ToolButton: {
+        const auto* button = qstyleoption_cast<const QStyleOptionToolButton*>(option);
+        return button && button->toolButtonStyle == Qt::ToolButtonTextBesideIcon ? size + QSize(4, 0) : size;
+    }
     case CT_TabBarTab:
         return size.expandedTo({0, option->fontMetrics.height() + 16});
     default:
         return size;
     }
+}
+
+QRect FlatStyle::subElementRect(SubElement element, const QStyleOption* option, const QWidget* widget) const
+{
+    const QRect rect = QProxyStyle::subElementRect(element, option, widget);
+    if (element == SE_HeaderLabel) {
+        return {rect.left(), option->rect.top(), rect.width(), option->rect.height()};
+    }
+    return element == SE_LineEditContents ? rect.adjusted(3, 0, -3, 0) : rect;
 }
 
 int FlatStyle::pixelMetric(PixelMetric metric, const QStyleOption* option, const QWidget* widget) const
@@ -198,7 +242,15 @@ int FlatStyle::pixelMetric(PixelMetric metric, const QStyleOption* option, const
     case PM_TabBarTabOverlap:
         return 0;
     case PM_ToolBarIconSize:
+    case PM_ListViewIconSize:
         return 16;
+    case PM_ToolBarItemMargin:
+    case PM_ToolBarItemSpacing:
+        return 4;
+    case PM_HeaderMargin:
+        return 6;
+    case PM_FocusFrameHMargin: // Item views pad their cells by this.
+        return qobject_cast<const QTableView*>(widget) ? 5 : QProxyStyle::pixelMetric(metric, option, widget);
     case PM_HeaderDefaultSectionSizeVertical:
         return widget ? widget->fontMetrics().height() + 10 : QProxyStyle::pixelMetric(metric, option, widget);
     default:

@@ -104,7 +104,9 @@ QColor stateColor(State state)
 
 QColor stateBackground(State state)
 {
-    return blend(QApplication::palette().base().color(), stateColor(state), isDark() ? 0.16F : 0.1F);
+    // The amber that is dark enough for text makes a muddy tint.
+    const QColor tint = state == State::Warning ? lightOrDark(0xffa800, 0xe8b34b) : stateColor(state);
+    return blend(QApplication::palette().base().color(), tint, isDark() ? 0.16F : 0.1F);
 }
 
 QColor lineColor()

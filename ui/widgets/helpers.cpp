@@ -7,10 +7,20 @@
 #include <QSettings>
 #include <QSplitter>
 #include <QTableView>
+#include <QTimer>
 #include <QToolButton>
 
 namespace busbar::ui {
 namespace {
+
+/// Writing settings waits for the disk, so it is done once the calls stop coming.
+std::function<void()> afterDragging(QObject* owner, std::function<void()> store)
+{
+    auto* timer = new QTimer(owner);
+    timer->setSingleShot(true);
+    QObject::connect(timer, &QTimer::timeout, owner, std::move(store));
+    return [timer] { timer->start(std::chrono::milliseconds(300)); };
+}
 
 void collectTabStops(QWidget* widget, QList<QWidget*>& stops);
 
@@ -154,8 +164,9 @@ void styleTable(QTableView* table)
 void rememberLayout(QSplitter* splitter, const QString& key)
 {
     splitter->restoreState(QSettings().value("layout/" + key).toByteArray());
-    QObject::connect(splitter, &QSplitter::splitterMoved, splitter,
-                     [splitter, key] { QSettings().setValue("layout/" + key, splitter->saveState()); });
+    QObject::connect(splitter, &QSplitter::splitterMoved, splitter, afterDragging(splitter, [splitter, key] {
+                         QSettings().setValue("layout/" + key, splitter->saveState());
+                     }));
 }
 
 void rememberLayout(QHeaderView* header, const QString& key)
@@ -167,9 +178,17 @@ void rememberLayout(QHeaderView* header, const QString& key)
             header->resizeSection(section, width);
         }
     }
-    QObject::connect(header, &QHeaderView::sectionResized, header, [header, keyOf](int section, int, int width) {
-        if (header->underMouse() && width > 0) {
-            QSettings().setValue(keyOf(section), width);
+    const auto store = afterDragging(header, [header, keyOf] {
+        QSettings widths;
+        for (int section = 0; section < header->count(); ++section) {
+            if (!header->isSectionHidden(section)) {
+                widths.setValue(keyOf(section), header->sectionSize(section));
+            }
+        }
+    });
+    QObject::connect(header, &QHeaderView::sectionResized, header, [header, store] {
+        if (header->underMouse()) {
+            store();
         }
     });
 }

@@ -83,7 +83,7 @@ QVariant PropertyModel::data(const QModelIndex& index, int role) const
 {
     const Row& row = m_rows[index.row()];
     const int column = index.column();
-    const bool adds = isAddRow(index.row());
+    const bool adds = isAddRow(index.row()) && row.isBlank();
     if (column == Remove) {
         if (role == Qt::DecorationRole && !adds) {
             return icon("x", State::Muted);
