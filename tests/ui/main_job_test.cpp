@@ -51,7 +51,7 @@ private slots:
         const auto send = [&](const char* id, const QByteArray& properties) {
             sdk::send(connection, Address::parse(subscription).name,
                       Json::array({{{"messageId", id},
-                                    {"body", {{"order", id}}},
+                                    {"body", "an order"},
                                     {"applicationProperties", parseJson(properties)}}}));
         };
         const auto shown = [&](ui::MessageModel::Column column) {
@@ -64,7 +64,7 @@ private slots:
         send("before-the-edit", R"({"region": "EU"})");
         send("123456", matching);
         UI_COMPARE(shown(ui::MessageModel::Id), QStringList("123456"));
-        QCOMPARE(explorer.find<QsciScintilla>("body")->text(), "{\n  \"order\": \"123456\"\n}");
+        QCOMPARE(explorer.find<QsciScintilla>("body")->text(), "an order");
 
         // A rule edited in the window changes the routing.
         openTab(Qt::Key_3);

@@ -118,6 +118,16 @@ private slots:
         QCOMPARE(contentsOf(folder.filePath("body")), body);
     }
 
+    void scrollsABodyOfOneLongLine()
+    {
+        const Explorer explorer(oneQueue());
+        explorer.send("work", {textMessage("short"), textMessage("long", QByteArray(20'000, 'x'))});
+        explorer.goTo("work");
+        const auto* body = explorer.find<QsciScintilla>("body");
+        clickRow(explorer.find<QTableView>("messageTable"), 1);
+        UI_VERIFY(body->verticalScrollBar()->maximum() > 0);
+    }
+
     void sendsAScheduledMessageToASession()
     {
         const Explorer explorer(oneQueue({.requiresSession = true}));

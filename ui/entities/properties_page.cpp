@@ -65,6 +65,7 @@ QLayout* PropertiesPage::makeButtons()
 
 void PropertiesPage::load()
 {
+    setEnabled(true);
     m_banner->dismiss();
     m_access->setVisible(!address().isSubscription());
     m_policies->setPolicies(entity()->description.accessPolicies);
@@ -116,16 +117,20 @@ void PropertiesPage::noteEdits()
 
 void PropertiesPage::save(Reply<> reply)
 {
-    const Reply<> done = whileShown<Done>([this, reply](const Result<>& result) {
-        setEnabled(true);
-        if (result.ok()) {
-            m_banner->showMessage(State::Success, tr("Saved."));
-        } else {
-            m_banner->showError(result.error());
-        }
-        noteEdits();
-        reply(result);
-    });
+    const Reply<> done =
+        whileShown<Done>([this, reply, focused = QPointer(QApplication::focusWidget())](const Result<>& result) {
+            setEnabled(true);
+            if (focused && isAncestorOf(focused)) {
+                focused->setFocus();
+            }
+            if (result.ok()) {
+                m_banner->showMessage(State::Success, tr("Saved."));
+            } else {
+                m_banner->showError(result.error());
+            }
+            noteEdits();
+            reply(result);
+        });
     try {
         if (!entity()) {
             throw Error(ErrorKind::EntityNotFound, tr("%1 no longer exists.").arg(shortName(address())));
@@ -139,7 +144,7 @@ void PropertiesPage::save(Reply<> reply)
         }
         validate(draft);
 
-        setEnabled(false);
+        setEnabled(false); // What is typed before the answer would be overwritten by it.
         broker().updateSettings(address(), draft.kind, draft.settings,
                                 whileShown<EntityInfo>([this, done](const Result<EntityInfo>& result) {
                                     if (!result.ok()) {

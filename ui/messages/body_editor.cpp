@@ -10,6 +10,7 @@ namespace busbar::ui {
 BodyEditor::BodyEditor(QWidget* parent) : CodeEditor(parent)
 {
     named(this, "body", tr("Body"));
+    SendScintilla(SCI_SETPASTECONVERTENDINGS, 0UL); // A pasted body keeps its line ends.
     connect(this, &QsciScintilla::textChanged, this, [this] {
         const BodyLanguage language = languageOf(text(0, std::min(length(), 64)));
         if (std::exchange(m_language, language) != language) {

@@ -37,7 +37,7 @@ MessageDetails::MessageDetails(QWidget* parent)
     splitter->setChildrenCollapsible(false);
     splitter->addWidget(makeBodyPane());
     splitter->addWidget(m_tabs);
-    splitter->setSizes({1000, 1000});
+    splitter->setSizes({1120, 1000});
     rememberLayout(splitter, "messageDetails");
 
     auto* layout = tightLayout<QVBoxLayout>(this);

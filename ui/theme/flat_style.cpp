@@ -162,10 +162,14 @@ void FlatStyle::drawControl(ControlElement element, const QStyleOption* option, 
         }
         break;
     case CE_HeaderSection:
+        painter->fillRect(rect, option->palette.base());
         painter->fillRect(rect.right(), rect.top() + 5, 1, rect.height() - 10, lineColor());
         drawBottomLine(painter, rect, lineColor());
         break;
     case CE_HeaderEmptyArea:
+        painter->fillRect(rect, option->palette.base());
+        drawBottomLine(painter, rect, lineColor());
+        break;
     case CE_ToolBar:
         drawBottomLine(painter, rect, lineColor());
         break;

@@ -25,6 +25,12 @@ CodeEditor::CodeEditor(QWidget* parent) : QsciScintilla(parent)
     setExtraAscent(1);
     setExtraDescent(1);
     SendScintilla(SCI_SETMARGINLEFT, 0UL, long{textInset});
+    // QScintilla leaves its scroll bar alone when a line wraps further. A new scroll width makes it look again.
+    connect(this, &QsciScintilla::textChanged, this, [this] {
+        if (wrapMode() != WrapNone) {
+            setScrollWidth(scrollWidth() == 1 ? 2 : 1);
+        }
+    });
     onThemeChange(this, [this] { applyTheme(); });
 }
 
