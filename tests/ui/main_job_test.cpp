@@ -49,10 +49,10 @@ private slots:
         const QString connection = broker.serve({"--data", data.path(), "--topology", topologyFile});
         const Explorer explorer(connection);
         const auto send = [&](const char* id, const QByteArray& properties) {
-            sdk::send(connection, Address::parse(subscription).name,
-                      Json::array({{{"messageId", id},
-                                    {"body", "an order"},
-                                    {"applicationProperties", parseJson(properties)}}}));
+            sdk::send(
+                connection, Address::parse(subscription).name,
+                Json::array(
+                    {{{"messageId", id}, {"body", "an order"}, {"applicationProperties", parseJson(properties)}}}));
         };
         const auto shown = [&](ui::MessageModel::Column column) {
             return columnOf(explorer.find<QTableView>("messageTable"), column);
