@@ -46,6 +46,7 @@ if(BUSBAR_EXPLORER)
     target_include_directories(ui_tests PRIVATE ../app)
     target_link_libraries(ui_tests PRIVATE busbar_ui)
     add_dependencies(ui_tests busbar)
+    add_subdirectory(bench/keystroke)
 endif()
 
 add_subdirectory(interop)

@@ -72,16 +72,11 @@ RulesPage::RulesPage(client::Namespace& broker, Catalog& catalog, Workbench& wor
 
 QWidget* RulesPage::makeEditorPane()
 {
-    auto* scroller = new QScrollArea;
-    scroller->setFrameShape(QFrame::NoFrame);
-    scroller->setFocusPolicy(Qt::NoFocus);
-    scroller->setWidgetResizable(true);
-    scroller->setWidget(m_editor);
     auto* empty = new EmptyState("funnel");
     empty->setText(tr("No rules"), tr("A subscription without rules receives nothing."));
     connect(empty->addButton(tr("Add a rule")), &QPushButton::clicked, m_list, &RuleList::addRequested);
     connect(empty->addButton(tr("Receive everything")), &QPushButton::clicked, this, [this] { add(Rule::matchAll()); });
-    m_editorOrEmpty->addWidget(scroller);
+    m_editorOrEmpty->addWidget(scrolling(m_editor));
     m_editorOrEmpty->addWidget(empty);
     m_findings->setMaximumHeight(fontMetrics().height() * 11);
     m_findings->setSizePolicy(QSizePolicy::Preferred, QSizePolicy::Fixed);

@@ -62,6 +62,7 @@ ReplayView::ReplayView(Workbench& workbench, QLayout* trailing, QWidget* parent)
     line->addWidget(m_toggle);
     line->addLayout(trailing);
     auto* layout = tightLayout<QVBoxLayout>(this);
+    layout->addWidget(separatorLine());
     layout->addWidget(m_list);
     layout->addLayout(line);
 

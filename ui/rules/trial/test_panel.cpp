@@ -133,11 +133,7 @@ QWidget* TestPanel::makeMessageForm()
     layout->addWidget(m_properties);
     layout->addWidget(m_fields);
     layout->addStretch();
-    auto* scroller = new QScrollArea;
-    scroller->setFrameShape(QFrame::NoFrame);
-    scroller->setFocusPolicy(Qt::NoFocus);
-    scroller->setWidgetResizable(true);
-    scroller->setWidget(form);
+    auto* scroller = qobject_cast<QScrollArea*>(scrolling(form));
     connect(m_properties->selectionModel(), &QItemSelectionModel::currentChanged, scroller,
             [this, scroller](const QModelIndex& cell) {
                 scroller->ensureVisible(0, m_properties->viewport()->y() + m_properties->visualRect(cell).center().y(),
