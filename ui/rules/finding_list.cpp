@@ -33,7 +33,7 @@ Advice adviceFor(const rules::Finding& finding, const QString& place, Workbench&
     if (finding.example) {
         advice.offers.push_back(
             {"flask-conical", FindingList::tr("Try the example"), [&workbench, example = *finding.example] {
-                 workbench.setTestMessage({example, FindingList::tr("an example")});
+                 workbench.setTestMessage({example, FindingList::tr("example")});
              }});
     }
     return advice;
@@ -41,24 +41,27 @@ Advice adviceFor(const rules::Finding& finding, const QString& place, Workbench&
 
 class FindingList::Line : public QWidget {
 public:
-    Line() : m_text(plainLabel()), m_buttons(tightLayout<QHBoxLayout>())
+    Line()
+        : m_text(plainLabel()), m_buttons(tightLayout<QHBoxLayout>()),
+          m_layout(new QBoxLayout(QBoxLayout::TopToBottom, this))
     {
         m_text->setWordWrap(true);
         m_text->setMinimumWidth(1); // A long word must not widen the page.
         m_text->setTextInteractionFlags(Qt::TextSelectableByMouse);
         m_buttons->setSpacing(6);
         m_buttons->addStretch();
-        auto* layout = new QVBoxLayout(this);
-        layout->setContentsMargins(34, 6, 10, 6);
-        layout->setSpacing(4);
-        layout->addWidget(m_text);
-        layout->addLayout(m_buttons);
+        m_layout->setContentsMargins(34, 6, 10, 6);
+        m_layout->setSpacing(4);
+        m_layout->addWidget(m_text, 1);
+        m_layout->addLayout(m_buttons);
     }
 
     void present(const Advice& advice)
     {
         m_advice = advice;
         m_text->setText(advice.text);
+        const bool fitsBeside = advice.offers.size() == 1 && advice.offers.front().label.size() < 24;
+        m_layout->setDirection(fitsBeside ? QBoxLayout::LeftToRight : QBoxLayout::TopToBottom);
         while (m_offers.size() < advice.offers.size()) {
             addButton();
         }
@@ -67,7 +70,7 @@ public:
             if (index < advice.offers.size()) {
                 const Advice::Offer& offer = advice.offers[index];
                 const int widest = fontMetrics().averageCharWidth() * 46;
-                button->setText(withoutMnemonics(fontMetrics().elidedText(offer.label, Qt::ElideMiddle, widest)));
+                button->setText(withoutMnemonics(fontMetrics().elidedText(offer.label, Qt::ElideRight, widest)));
                 button->setToolTip(plainToolTip(offer.label));
                 button->setIcon(icon(offer.iconName));
             }
@@ -83,7 +86,7 @@ protected:
         QPainter painter(this);
         painter.fillRect(rect(), stateBackground(m_advice.state));
         painter.fillRect(0, 0, width(), 1, lineColor());
-        stateIcon(m_advice.state).paint(&painter, 12, 6 + (fontMetrics().height() - 16) / 2, 16, 16);
+        stateIcon(m_advice.state).paint(&painter, 12, m_text->geometry().center().y() - 7, 16, 16);
     }
 
 private:
@@ -104,6 +107,7 @@ private:
     Advice m_advice;
     QLabel* m_text;
     QHBoxLayout* m_buttons;
+    QBoxLayout* m_layout;
     std::vector<QToolButton*> m_offers;
 };
 
@@ -117,7 +121,7 @@ FindingList::FindingList(QWidget* parent) : QScrollArea(parent), m_more(plainLab
     auto* content = new QWidget;
     m_layout = tightLayout<QVBoxLayout>(content);
     m_layout->addWidget(m_more);
-    m_layout->addStretch();
+    m_layout->addStretch(1);
     m_more->setContentsMargins(34, 6, 10, 6);
     m_more->hide();
     setWidget(content);

@@ -3,16 +3,30 @@
 #include "rules/analysis.h"
 #include "rules/rule_tests.h"
 
+#include <set>
+
 namespace busbar::ui {
+namespace {
+
+std::set<std::size_t> receiversOf(const rules::TopicRules& topic, const Message& message)
+{
+    std::set<std::size_t> receivers;
+    for (const rules::Copy& copy : topic.route(message, topic.arrivalOf(message)).copies) {
+        receivers.insert(copy.subscription);
+    }
+    return receivers;
+}
+
+} // namespace
 
 Review review(const rules::TopicRules& saved, const rules::TopicRules& draft, std::size_t subscription,
               const Traffic& traffic, const std::vector<RuleTest>& tests)
 {
     Review result{rules::analyse(draft, subscription), subscription, traffic, rules::replay(saved, draft, *traffic)};
-    const std::vector<rules::Finding> before = rules::findGaps(saved);
+
     for (const rules::Finding& finding : rules::findGaps(draft)) {
         if (finding.subscription == draft.subscriptions()[subscription].name ||
-            std::ranges::count(before, finding.message, &rules::Finding::message) == 0) {
+            (finding.example && receiversOf(saved, *finding.example) != receiversOf(draft, *finding.example))) {
             result.findings.push_back(finding);
         }
     }

@@ -25,20 +25,14 @@ namespace {
 
 enum CheckTab { FindingsTab, TestsTab };
 
-struct Checks {
-    std::vector<rules::Finding> findings;
-    std::vector<TestRun> runs;
-};
-
-Checks checksOf(const rules::TopicRules& topic, const rules::Vocabulary& vocabulary, const std::vector<RuleTest>& tests)
+std::vector<TestRun> runsOf(const rules::TopicRules& topic, const std::vector<RuleTest>& tests)
 {
-    Checks checks{rules::lint(topic, vocabulary)};
-    std::ranges::move(rules::analyse(topic), std::back_inserter(checks.findings));
-    std::ranges::stable_sort(checks.findings, {}, &rules::Finding::severity);
+    std::vector<TestRun> runs;
+    runs.reserve(tests.size());
     for (const RuleTest& test : tests) {
-        checks.runs.push_back({test, rules::runTest(topic, test)});
+        runs.push_back({test, rules::runTest(topic, test)});
     }
-    return checks;
+    return runs;
 }
 
 } // namespace
@@ -80,7 +74,7 @@ RoutingPage::RoutingPage(client::Namespace& broker, Catalog& catalog, Workbench&
             [this] { m_test->pickMessage(MessagePicker::unmatchedWord()); });
     connect(m_tests, &TestList::addRequested, m_test, &TestPanel::saveAsTest);
     connect(&workbench, &Workbench::testMessageChanged, this, &RoutingPage::takeTestMessage);
-    connect(&workbench, &Workbench::trafficChanged, this, &RoutingPage::startChecks);
+    connect(&workbench, &Workbench::trafficChanged, this, &RoutingPage::startLint);
 }
 
 QWidget* RoutingPage::makeDiagramPane()
@@ -156,7 +150,6 @@ void RoutingPage::showEvent(QShowEvent*)
 
 void RoutingPage::takeRules()
 {
-    m_findings->setEnabled(false); // Their fixes are for the rules as they were.
     const QVariant selected = m_diagram->selectedLane() ? m_diagram->currentIndex().data() : QVariant();
     m_workbench.open(address());
     m_lanes->reset(m_workbench.savedRules(), outcome());
@@ -208,19 +201,40 @@ void RoutingPage::explain()
 
 void RoutingPage::startChecks()
 {
-    if (!isLoaded()) {
-        return;
-    }
-    m_checking.start([topic = m_workbench.savedRules(), vocabulary = m_workbench.vocabulary(),
-                      tests = m_workbench.tests()] { return checksOf(topic, vocabulary, tests); },
-                     [this](Checks checks) {
-                         showFindings(checks.findings);
-                         showRuns(std::move(checks.runs));
-                     });
+    m_linted.reset();
+    m_analysed.reset();
+    m_findings->setEnabled(false); // Their fixes are for the rules as they were.
+    startLint();
+    m_analysing.start([topic = m_workbench.savedRules(),
+                       tests = m_workbench.tests()] { return std::pair(rules::analyse(topic), runsOf(topic, tests)); },
+                      [this](auto results) {
+                          m_analysed = std::move(results.first);
+                          showFindings();
+                          showRuns(std::move(results.second));
+                      });
 }
 
-void RoutingPage::showFindings(const std::vector<rules::Finding>& findings)
+/// Of the checks, only this one depends on the traffic.
+void RoutingPage::startLint()
 {
+    if (isLoaded()) {
+        m_linting.start([topic = m_workbench.savedRules(),
+                         vocabulary = m_workbench.vocabulary()] { return rules::lint(topic, vocabulary); },
+                        [this](std::vector<rules::Finding> findings) {
+                            m_linted = std::move(findings);
+                            showFindings();
+                        });
+    }
+}
+
+void RoutingPage::showFindings()
+{
+    if (!m_linted || !m_analysed) {
+        return;
+    }
+    std::vector<rules::Finding> findings = *m_linted;
+    findings.insert(findings.end(), m_analysed->begin(), m_analysed->end());
+    std::ranges::stable_sort(findings, {}, &rules::Finding::severity);
     std::vector<Advice> advice;
     for (const rules::Finding& finding : findings) {
         const Address subscription{address().name, finding.subscription};

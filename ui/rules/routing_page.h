@@ -39,7 +39,8 @@ private:
     void takeTestMessage();
     void explain();
     void startChecks();
-    void showFindings(const std::vector<rules::Finding>& findings);
+    void startLint();
+    void showFindings();
     void showRuns(std::vector<TestRun> runs);
     void applyFix(const std::vector<Rule>& examined, const rules::Finding& finding, const rules::Fix& fix);
     void replaceRules(const Address& subscription, const std::vector<Rule>& from, const std::vector<Rule>& to,
@@ -49,7 +50,10 @@ private:
 
     Workbench& m_workbench;
     Address m_loaded; ///< The topic that the lanes are of.
-    LatestJob m_checking;
+    LatestJob m_linting;
+    LatestJob m_analysing;
+    std::optional<std::vector<rules::Finding>> m_linted; ///< These two are empty until they are of the present rules.
+    std::optional<std::vector<rules::Finding>> m_analysed;
     Lanes* m_lanes;
     Banner* m_banner;
     QLineEdit* m_search;

@@ -42,6 +42,7 @@ RuleList::RuleList(QWidget* parent) : QWidget(parent), m_list(named(new QListWid
 
     m_list->setFrameShape(QFrame::NoFrame);
     m_list->setUniformItemSizes(true);
+    m_list->setIconSize({16, 16});
     m_list->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
     m_list->setTextElideMode(Qt::ElideMiddle);
     m_list->addAction(add);

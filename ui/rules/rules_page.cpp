@@ -12,6 +12,7 @@
 #include "ui/widgets/empty_state.h"
 #include "ui/widgets/helpers.h"
 
+#include <QApplication>
 #include <QPushButton>
 #include <QShortcut>
 #include <QSplitter>
@@ -24,6 +25,18 @@ namespace {
 bool isRefusal(const rules::Finding& finding)
 {
     return finding.severity == rules::Severity::Error;
+}
+
+/// A scroll area follows Tab by itself, but not the focus that a new row takes.
+QWidget* scrollingToFocus(QWidget* content)
+{
+    auto* area = qobject_cast<QScrollArea*>(scrolling(content));
+    QObject::connect(qApp, &QApplication::focusChanged, area, [area, content](QWidget*, QWidget* now) {
+        if (content->isAncestorOf(now)) {
+            QTimer::singleShot(0, now, [area, now] { area->ensureWidgetVisible(now, 0, 12); }); // Once it is laid out.
+        }
+    });
+    return area;
 }
 
 } // namespace
@@ -48,8 +61,7 @@ RulesPage::RulesPage(client::Namespace& broker, Catalog& catalog, Workbench& wor
     splitter->setSizes({150, 540, 340});
     rememberLayout(splitter, "rules/columns");
     auto* layout = tightLayout<QVBoxLayout>(this);
-    layout->addWidget(m_banner);
-    layout->addWidget(splitter, 1);
+    layout->addWidget(splitter);
 
     m_pause.setSingleShot(true);
     m_pause.setInterval(std::chrono::milliseconds(300));
@@ -75,8 +87,8 @@ QWidget* RulesPage::makeEditorPane()
     auto* empty = new EmptyState("funnel");
     empty->setText(tr("No rules"), tr("A subscription without rules receives nothing."));
     connect(empty->addButton(tr("Add a rule")), &QPushButton::clicked, m_list, &RuleList::addRequested);
-    connect(empty->addButton(tr("Receive everything")), &QPushButton::clicked, this, [this] { add(Rule::matchAll()); });
-    m_editorOrEmpty->addWidget(scrolling(m_editor));
+
+    m_editorOrEmpty->addWidget(scrollingToFocus(m_editor));
     m_editorOrEmpty->addWidget(empty);
     m_findings->setMaximumHeight(fontMetrics().height() * 11);
     m_findings->setSizePolicy(QSizePolicy::Preferred, QSizePolicy::Fixed);
@@ -91,6 +103,7 @@ QWidget* RulesPage::makeEditorPane()
     auto* layout = tightLayout<QVBoxLayout>(pane);
     layout->addWidget(m_editorOrEmpty, 1);
     layout->addWidget(m_findings);
+    layout->addWidget(m_banner); // Beside Save, and where it moves nothing that the user is working on.
     layout->addWidget(m_replay);
     return pane;
 }
@@ -173,6 +186,7 @@ void RulesPage::save(Reply<> reply)
     }
     if (const QString obstacle = obstacleToSaving(); !obstacle.isEmpty()) {
         m_banner->showMessage(State::Error, tr("Not saved. %1").arg(obstacle));
+        m_refused = true;
         reply(Error(ErrorKind::InvalidArgument, obstacle));
         return;
     }
@@ -223,6 +237,9 @@ void RulesPage::takeSaved()
 
 void RulesPage::takeEdit()
 {
+    if (std::exchange(m_refused, false)) {
+        m_banner->dismiss();
+    }
     if (current()) {
         m_draft.rules[m_current] = m_editor->rule();
         draftChanged();
@@ -301,7 +318,7 @@ void RulesPage::applyFix(const rules::Finding& finding, const rules::Fix& fix)
 void RulesPage::draftChanged()
 {
     m_topic.setRules(m_subscription, m_draft.rules);
-    setUnsavedEdits(m_draft.isModified() || !m_editor->problem().isEmpty());
+    setUnsavedEdits(m_draft.isModified() || !m_editor->unreadInput().isEmpty());
     m_save->setEnabled(hasUnsavedEdits());
     m_revert->setEnabled(hasUnsavedEdits());
     m_reviewing.cancel();

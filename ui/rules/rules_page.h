@@ -71,6 +71,7 @@ private:
     std::vector<rules::Finding> m_linted;
     std::vector<rules::Finding> m_reviewed;
     bool m_saving = false;
+    bool m_refused = false; ///< The banner says why the draft was not saved, until the next edit.
     QTimer m_pause;
     LatestJob m_reviewing;
 

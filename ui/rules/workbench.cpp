@@ -2,6 +2,11 @@
 
 namespace busbar::ui {
 
+TestMessage testMessageOf(const RuleTest& test)
+{
+    return {test.message, Workbench::tr("saved test")};
+}
+
 TestMessage testMessageOf(const TrafficRecord& record, const rules::TopicRules& topic)
 {
     return {record.message, QString("#%1").arg(record.sequenceNumber), topic.arrivalOf(record)};

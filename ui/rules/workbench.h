@@ -12,10 +12,11 @@ namespace busbar::ui {
 /// The message that rules are tried on.
 struct TestMessage {
     Message message;
-    QString origin;                        ///< `#12` for traffic, or a test's name; empty if it was typed.
+    QString origin;                        ///< A word or two, such as `#12` for traffic; empty if it was typed.
     std::optional<rules::Arrival> arrival; ///< How it really arrived, if it is from traffic.
 };
 
+TestMessage testMessageOf(const RuleTest& test);
 TestMessage testMessageOf(const TrafficRecord& record, const rules::TopicRules& topic);
 
 /// Oldest first. Immutable, so other threads may read it.

@@ -7,6 +7,7 @@
 #include <QAbstractScrollArea>
 #include <QApplication>
 #include <QElapsedTimer>
+#include <QLoggingCategory>
 #include <QSettings>
 #include <QTemporaryDir>
 
@@ -45,9 +46,10 @@ void measure(const test::WorkbenchUser& user, const char* title, const QString& 
     const PaintCounter feedback(user.find<QAbstractScrollArea>(feedbackView));
     std::vector<double> times;
     for (const QChar key : (keys + QString(keys.size(), '\b')).repeated(rounds)) {
+        QWidget* target = user.keyTarget();
         QElapsedTimer timer;
         timer.start();
-        QTest::keyClick(static_cast<QWidget*>(nullptr), key.toLatin1());
+        QTest::keyClick(target, key.toLatin1());
         for (int pass = 0; pass < 3; ++pass) { // A layout asks for the next, and the last for a repaint.
             QCoreApplication::processEvents();
         }
@@ -99,6 +101,7 @@ void run()
 int main(int argc, char** argv)
 {
     qputenv("QT_QPA_PLATFORM", qEnvironmentVariable("QT_QPA_PLATFORM", "offscreen").toUtf8());
+    QLoggingCategory::setFilterRules("default.warning=false"); // Off screen, Qt complains of every popup.
     const QApplication application(argc, argv);
     QApplication::setOrganizationName("Busbar");
     const QTemporaryDir settings;

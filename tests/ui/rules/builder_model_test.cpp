@@ -38,7 +38,7 @@ QString awkwardCondition(int depth)
     };
     const auto value = [&] {
         return anyOf({"1", "-2.5", "1e40", "TRUE", "NULL", "''", "' '", "'a, b'", "'''a'''", "'1'", "'a\nb'", "'%1'",
-                      "@p", "a + 1", name()});
+                      "@p", "a + 1", "(a+1) * (2)", "-(1)", "(3)", name()});
     };
     const QString shape = anyOf({"AND", "OR", "NOT", "test"});
     if (depth > 0 && shape == "NOT") {
@@ -74,14 +74,16 @@ private slots:
     void readsAnActionsStatements()
     {
         const Group expected{Junction::All,
-                             {Row{"tier", Operator::Set, "gold"},
-                              Row{"n", Operator::Set, "n + 1", ValueType::Expression}, Row{"debug", Operator::Remove}}};
+                             {Row{"tier", Operator::Set, "gold"}, Row{"n", Operator::Set, "n+1", ValueType::Expression},
+                              Row{"debug", Operator::Remove}}};
         QVERIFY(fromText("set tier='gold'; SET n=n+1 remove debug;", Language::Action) == expected);
-        QCOMPARE(toText(expected, Language::Action), "SET tier = 'gold'; SET n = n + 1; REMOVE debug");
+        QCOMPARE(toText(expected, Language::Action), "SET tier = 'gold'; SET n = n+1; REMOVE debug");
     }
 
-    void keepsBrokenTextAsItIs()
+    void keepsSqlAsItWasWritten()
     {
+        QCOMPARE(toText(fromText("event-kind='a' and b=North-Mill", Language::Filter), Language::Filter),
+                 "event-kind='a' AND b = North-Mill");
         QCOMPARE(toText(fromText("a ==  'x", Language::Filter), Language::Filter), "a ==  'x");
     }
 

@@ -157,7 +157,7 @@ private slots:
         user.openRouting();
         user.waitForText("ruleTests", "| fails |");
         user.clickRow("ruleTests", 0);
-        QCOMPARE(user.textOf("testOrigin"), "supplier 1 reaches North Mill");
+        QCOMPARE(user.textOf("testOrigin"), "saved test");
         user.screenshots("tests");
         user.click("acceptOutcome");
         user.waitForText("ruleTests", "| passes |");

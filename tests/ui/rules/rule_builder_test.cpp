@@ -1,8 +1,6 @@
 #include "support/registry.h"
 #include "tests/ui/rules/workbench_user.h"
 
-#include <QApplication>
-
 using namespace busbar;
 using namespace busbar::test;
 
@@ -32,13 +30,9 @@ private slots:
         const WorkbenchUser user(fresh);
         const auto choose = [&](const QString& subscription) {
             user.press(Qt::Key_K, Qt::ControlModifier);
-            waitUntil("the Go to box", [] {
-                return QApplication::activeModalWidget() && QApplication::focusWidget() &&
-                       QApplication::focusWidget()->window()->isModal();
-            });
+
             user.type(subscription + '\n');
-            user.window().activateWindow();
-            waitUntil("the window", [&] { return user.window().isActiveWindow(); });
+
             user.press(Qt::Key_3, Qt::ControlModifier);
         };
 
@@ -57,11 +51,14 @@ private slots:
         choose("harbour-foods");
         user.retype("ruleName", "harbour-foods");
         user.click("addCondition");
-        user.type("supplierCode\tis o\t4100, 4200");
+        user.type("supplierCode\ti\t4100, 4200"); // The i picks "is one of".
         user.save();
 
         choose("unrouted");
-        user.retype("ruleName", "everyone-else\n supplierCode\tis non\t1,2,4100,4200");
+        user.retype("ruleName", "everyone-else\n supplierCode\ti");
+        user.press(Qt::Key_Down);
+        user.type("\t1,2,4100,4200");
+        QCOMPARE(user.textOf("filterEditor"), "supplierCode NOT IN (1, 2, 4100, 4200)");
         user.press(Qt::Key_S, Qt::ControlModifier);
         waitUntil("the rules to be saved", [&] { return !user.hasUnsavedEdits(); });
 

@@ -3,6 +3,8 @@
 #include "ui/rules/editor/rule_text.h"
 #include "ui/widgets/empty_state.h"
 
+#include <QApplication>
+
 using namespace busbar;
 using namespace busbar::test;
 using ui::RuleText;
@@ -14,8 +16,7 @@ QString underlined(const RuleText& editor, int indicator)
     const QByteArray bytes = editor.text().toUtf8();
     QByteArray marked;
     for (long position = 0; position < bytes.size(); ++position) {
-        if (editor.SendScintilla(RuleText::SCI_INDICATORVALUEAT, indicator, position) !=
-            0) {
+        if (editor.SendScintilla(RuleText::SCI_INDICATORVALUEAT, indicator, position) != 0) {
             marked += bytes.at(position);
         }
     }
@@ -159,7 +160,7 @@ private slots:
         user.retype("filterEditor", "reg\t = 'UK\t");
         QCOMPARE(user.textOf("filterEditor"), "region = 'UK'");
         user.type(" an\t lab\t = ");
-        QVERIFY(user.find<RuleText>("filterEditor")->isListActive());
+        QVERIFY(user.find<RuleText>("filterEditor")->isCompleting());
         user.type("\n");
         QCOMPARE(user.textOf("filterEditor"), "region = 'UK' AND sys.Label = 'no supplier'");
     }
@@ -210,6 +211,23 @@ private slots:
         QCOMPARE(user.textOf("filterEditor"), "sys.CorrelationId = 'batch-7' AND supplierCode = 5");
     }
 
+    void tabVisitsTheControlsInReadingOrder()
+    {
+        const WorkbenchUser user;
+        user.openRules("harbour-foods");
+        user.retype("filterEditor", "a = @p");
+        user.focus("ruleName");
+        QStringList visited;
+        while (visited.size() < 40 && !visited.contains("explanation")) {
+            user.press(Qt::Key_Tab);
+            visited.append(QApplication::focusWidget()->objectName());
+        }
+        QCOMPARE(visited.join(' '),
+                 "filterMode filterEditor junction addCondition addGroup rowProperty rowOperator rowValue rowType "
+                 "removeRow parameterType parameterValue actionEditor addSet addRemove revertRules saveRules "
+                 "pickMessage saveTest makeRule testProperties addField explanation");
+    }
+
     void makesARuleFromAMessage()
     {
         const WorkbenchUser user;
@@ -219,7 +237,7 @@ private slots:
         user.openRules("harbour-foods");
         user.waitForText("testOrigin", "#1");
         user.click("makeRule");
-        for (const int row : {0, 2, 3}) {
+        for (const int row : {0, 2, 4}) {
             user.clickRow("tickedProperties", row);
         }
         user.screenshots("from-message");

@@ -94,7 +94,7 @@ private slots:
         const WorkbenchUser user;
         user.sendOrdersAndOpen("north-mill");
         user.click("addGroup");
-        user.type("total\t>\t100\nregion\tis o\tUK, US");
+        user.type("total\t>\t100\nregion\ti\tUK, US");
         user.waitForText("replaySummary", "12 recent messages: 1 lost");
         user.screenshots("workbench");
         user.click("showReplay");

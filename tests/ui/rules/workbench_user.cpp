@@ -66,31 +66,58 @@ void WorkbenchUser::sendOrdersAndOpen(const QString& subscription) const
     waitForText("testOrigin", "#12");
 }
 
+QWidget* WorkbenchUser::keyTarget() const
+{
+    QCoreApplication::processEvents();
+    if (QWidget* popup = QApplication::activePopupWidget()) {
+        return popup;
+    }
+    // Off screen, nothing gives the window its focus back when a popup or a dialog closes.
+    QWidget* front = QApplication::activeModalWidget() ? QApplication::activeModalWidget() : &window();
+    if (QApplication::activeWindow() != front) {
+        front->activateWindow();
+        waitUntil("the window to be active", [front] { return QApplication::activeWindow() == front; });
+    }
+    return front->focusWidget() ? front->focusWidget() : front;
+}
+
 void WorkbenchUser::type(const QString& keys) const
 {
     for (const QChar key : keys) {
         if (key == '\t' || key == '\n') {
             press(key == '\t' ? Qt::Key_Tab : Qt::Key_Return);
         } else {
-            QTest::keyClick(static_cast<QWidget*>(nullptr), key.toLatin1());
+            QTest::keyClick(keyTarget(), key.toLatin1());
         }
     }
 }
 
 void WorkbenchUser::press(Qt::Key key, Qt::KeyboardModifiers modifiers) const
 {
-    QTest::keyClick(static_cast<QWidget*>(nullptr), key, modifiers);
+    QTest::keyClick(keyTarget(), key, modifiers);
     QCoreApplication::processEvents();
+}
+
+void WorkbenchUser::closePopup() const
+{
+    if (QApplication::activePopupWidget()) {
+        press(Qt::Key_Escape);
+    }
+}
+
+void WorkbenchUser::click(const QString& buttonName) const
+{
+    closePopup();
+    Explorer::click(buttonName);
 }
 
 void WorkbenchUser::focus(const QString& widgetName) const
 {
     QWidget* widget = find(widgetName);
-    widget->activateWindow();
-    waitUntil("an active window", [widget] { return widget->isActiveWindow(); });
+    closePopup();
     const auto* area = qobject_cast<QAbstractScrollArea*>(widget);
     QTest::mouseClick(area ? area->viewport() : widget, Qt::LeftButton);
-    waitUntil(widgetName + " to have the focus", [widget] { return widget->hasFocus(); });
+    waitUntil(widgetName + " to have the focus", [&] { return keyTarget() == widget; });
 }
 
 void WorkbenchUser::retype(const QString& widgetName, const QString& keys) const
@@ -103,6 +130,7 @@ void WorkbenchUser::retype(const QString& widgetName, const QString& keys) const
 
 void WorkbenchUser::clickRow(const QString& viewName, int row, int column) const
 {
+    closePopup();
     auto* view = find<QAbstractItemView>(viewName);
     waitUntil("a row of " + viewName, [&] { return view->model()->rowCount() > row; });
     const QModelIndex index = view->model()->index(row, column);

@@ -26,6 +26,9 @@ public:
     /// Keys go wherever the focus is. `\t` is Tab and `\n` is Enter.
     void type(const QString& keys) const;
     void press(Qt::Key key, Qt::KeyboardModifiers modifiers = {}) const;
+    QWidget* keyTarget() const;
+
+    void click(const QString& buttonName) const;
     void focus(const QString& widgetName) const; ///< With a click.
     void retype(const QString& widgetName, const QString& keys) const;
     void clickRow(const QString& viewName, int row, int column = 0) const;
@@ -47,6 +50,10 @@ public:
 
     /// Saves NAME-light.png and NAME-dark.png; see screenshot().
     void screenshots(const QString& name) const;
+
+private:
+    /// As a real click would, which Qt Test's does not.
+    void closePopup() const;
 };
 
 } // namespace busbar::test

@@ -56,7 +56,8 @@ std::optional<ValueType> typeAsSql(const QString& text)
     return comparison ? std::optional(typeOfNode(comparison->operands.back())) : std::nullopt;
 }
 
-QString valueText(const Node& node, ValueType type)
+/// SQL stays as the user wrote it: printed, `event-kind` would become a subtraction that looks deliberate.
+QString valueText(const Node& node, ValueType type, const QString& source)
 {
     switch (type) {
     case ValueType::Text:
@@ -66,7 +67,7 @@ QString valueText(const Node& node, ValueType type)
     case ValueType::Property:
         return fieldText(node.property);
     default:
-        return rules::print(node);
+        return node.range.of(source);
     }
 }
 
@@ -75,14 +76,14 @@ Row sqlRow(const QString& text)
     return {{}, Operator::Sql, text};
 }
 
-Row rowOf(const Node& node, bool negated)
+Row rowOf(const Node& node, bool negated, const QString& source)
 {
     const auto form = std::ranges::find_if(std::span(forms), [&](const Form& candidate) {
         return candidate.kind == node.kind && candidate.negated == negated;
     });
     const bool escapes = node.kind == NodeKind::Like && node.operands.size() > 2;
     if (form == std::span(forms).end() || escapes || node.operands.front().kind != NodeKind::Property) {
-        return sqlRow(rules::print(node));
+        return sqlRow(node.range.of(source));
     }
     Row row{fieldText(node.operands.front().property), static_cast<Operator>(&*form - forms.data())};
     const auto values = std::span(node.operands).subspan(1);
@@ -95,24 +96,24 @@ Row rowOf(const Node& node, bool negated)
     }
     QStringList items;
     for (const Node& value : values) {
-        items.append(valueText(value, row.type));
+        items.append(valueText(value, row.type, source));
     }
     row.value = takesList(row.op) && row.type != ValueType::Expression ? listText(items) : items.join(", ");
     return row;
 }
 
-Member memberOf(const Node& node, int depth)
+Member memberOf(const Node& node, int depth, const QString& source)
 {
     const bool negates = node.kind == NodeKind::Not;
     const Node& inner = negates ? node.operands.front() : node;
     if (negates && inner.kind == NodeKind::Exists) {
-        return rowOf(inner, true);
+        return rowOf(inner, true, source);
     }
     if (!rules::isLogical(node.kind) && node.kind != NodeKind::Action) {
-        return rowOf(node, node.negated);
+        return rowOf(node, node.negated, source);
     }
     if (depth > maxDepth) {
-        return sqlRow(rules::print(node));
+        return sqlRow(node.range.of(source));
     }
     Group group;
     if (negates) {
@@ -122,7 +123,7 @@ Member memberOf(const Node& node, int depth)
     }
     const bool joins = inner.kind == NodeKind::And || inner.kind == NodeKind::Or;
     for (const Node& operand : (joins ? inner : node).operands) {
-        group.members.push_back(memberOf(operand, depth + 1));
+        group.members.push_back(memberOf(operand, depth + 1, source));
     }
     return group;
 }
@@ -240,7 +241,7 @@ Group fromText(const QString& text, Language language)
     if (tree && rules::print(*tree).remove(' ') == everyMessage) {
         return {};
     }
-    const Member root = tree ? memberOf(*tree, 0) : sqlRow(text);
+    const Member root = tree ? memberOf(*tree, 0, text) : sqlRow(text);
     return std::holds_alternative<Group>(root) ? std::get<Group>(root) : Group{Junction::All, {root}};
 }
 

@@ -98,7 +98,10 @@ QString messageSummary(const Message& message)
 {
     constexpr qsizetype longestValue = 80;
     std::vector<rules::PropertyChange> values = namedValuesOf(message);
-    std::ranges::stable_sort(values, {}, [](const rules::PropertyChange& named) { return named.property.scope; });
+    // What tells messages apart for a person comes first.
+    std::ranges::stable_sort(values, {}, [](const rules::PropertyChange& named) {
+        return std::pair(named.property.scope, named.property.name == "MessageId");
+    });
     QStringList parts;
     for (const rules::PropertyChange& named : values) {
         const QString value = rules::printLiteral(*named.after).value_or(toText(*named.after));

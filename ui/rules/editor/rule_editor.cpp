@@ -51,7 +51,7 @@ RuleEditor::RuleEditor(const rules::Vocabulary& vocabulary, QWidget* parent)
     layout->addSpacing(8);
     layout->addWidget(headingLabel(tr("Action")));
     layout->addWidget(m_action);
-    layout->addStretch();
+    layout->addStretch(1);
 
     connect(m_name, &QLineEdit::textEdited, this, &RuleEditor::edited);
     connect(m_name, &QLineEdit::returnPressed, this, [this] {

@@ -3,7 +3,10 @@
 #include "ui/rules/editor/completion.h"
 #include "ui/widgets/helpers.h"
 
+#include <QAbstractItemView>
+#include <QCompleter>
 #include <QKeyEvent>
+#include <QStringListModel>
 #include <QToolTip>
 
 namespace busbar::ui {
@@ -51,14 +54,13 @@ long positionOf(const QString& text, qsizetype offset)
 } // namespace
 
 RuleText::RuleText(rules::Language language, const rules::Vocabulary& vocabulary, QWidget* parent)
-    : CodeEditor(parent), m_language(language), m_vocabulary(vocabulary)
+    : CodeEditor(parent), m_language(language), m_vocabulary(vocabulary), m_choices(new QStringListModel(this)),
+      m_completer(new QCompleter(m_choices, this))
 {
+    m_completer->setWidget(this);
+    m_completer->popup()->setFont(fixedFont());
     SendScintilla(SCI_SETLEXER, SCLEX_CONTAINER);
     SendScintilla(SCI_SETHSCROLLBAR, 0);
-    SendScintilla(SCI_AUTOCSETAUTOHIDE, 0);
-    SendScintilla(SCI_AUTOCSETORDER, SC_ORDER_CUSTOM);
-    SendScintilla(SCI_AUTOCSETMAXHEIGHT, 8);
-    SendScintilla(SCI_AUTOCSETTYPESEPARATOR, 2); // The usual question mark may be part of a value.
     setExtraAscent(3);
     setExtraDescent(3);
     indicatorDefine(SquigglePixmapIndicator, ErrorIndicator);
@@ -67,7 +69,7 @@ RuleText::RuleText(rules::Language language, const rules::Vocabulary& vocabulary
 
     connect(this, &RuleText::SCN_STYLENEEDED, this, &RuleText::highlight);
     connect(this, &RuleText::textChanged, this, &RuleText::fitHeight);
-    connect(this, &RuleText::userListActivated, this, [this](int, const QString& choice) { complete(choice); });
+    connect(m_completer, qOverload<const QString&>(&QCompleter::activated), this, &RuleText::complete);
     fitHeight();
 }
 
@@ -120,6 +122,11 @@ void RuleText::setMinimumLines(int count)
     fitHeight();
 }
 
+bool RuleText::isCompleting() const
+{
+    return m_completer->popup()->isVisible();
+}
+
 void RuleText::applyTheme()
 {
     CodeEditor::applyTheme();
@@ -136,14 +143,18 @@ void RuleText::keyPressEvent(QKeyEvent* event)
         offerCompletions(true);
         return;
     }
-    const bool narrows = isListActive() && event->key() == Qt::Key_Backspace;
-    const bool types = !event->text().isEmpty() && event->text().front().isPrint();
-    if (narrows || types) {
-        cancelList();
+    constexpr std::array listKeys{Qt::Key_Tab, Qt::Key_Backtab, Qt::Key_Return, Qt::Key_Enter, Qt::Key_Escape};
+    if (isCompleting() && std::ranges::count(listKeys, event->key()) > 0) {
+        event->ignore(); // The completer takes what its widget leaves.
+        return;
     }
+    const bool narrows = isCompleting() && event->key() == Qt::Key_Backspace;
+    const bool types = !event->text().isEmpty() && event->text().front().isPrint() && !isReadOnly();
     CodeEditor::keyPressEvent(event);
     if (narrows || types) {
         offerCompletions(false);
+    } else if (event->key() != Qt::Key_Shift) {
+        m_completer->popup()->hide();
     }
 }
 
@@ -203,10 +214,17 @@ void RuleText::offerCompletions(bool asked)
     const Completions completions = completionsAt(all, cursor, m_language, m_vocabulary);
     const bool begun = completions.word.size() > 0 || completions.areValues || all.left(cursor).endsWith('.');
     const bool finished = completions.choices.contains(completions.word.of(all), Qt::CaseInsensitive);
-    if (!completions.choices.isEmpty() && (asked || (begun && !finished))) {
-        showUserList(1, completions.choices);
-        SendScintilla(SCI_AUTOCSELECT, completions.choices.front().toUtf8().constData());
+    QAbstractItemView* list = m_completer->popup();
+    if (completions.choices.isEmpty() || (!asked && (!begun || finished))) {
+        list->hide();
+        return;
     }
+    m_choices->setStringList(completions.choices);
+    const long start = positionOf(all, completions.word.begin);
+    const QPoint corner(static_cast<int>(SendScintilla(SCI_POINTXFROMPOSITION, 0, start)),
+                        static_cast<int>(SendScintilla(SCI_POINTYFROMPOSITION, 0, start)));
+    m_completer->complete({corner, QSize(list->fontMetrics().averageCharWidth() * 32, textHeight(0) + 2)});
+    list->setCurrentIndex(list->model()->index(0, 0));
 }
 
 void RuleText::complete(const QString& choice)

@@ -4,6 +4,9 @@
 #include "rules/vocabulary.h"
 #include "ui/widgets/code_editor.h"
 
+class QCompleter;
+class QStringListModel;
+
 namespace busbar::ui {
 
 /// The text of a filter or an action: highlighted, completed, underlined where findings point, and as tall as it needs.
@@ -25,6 +28,7 @@ public:
     void select(rules::Range range);
 
     void setMinimumLines(int count);
+    bool isCompleting() const;
 
 protected:
     void applyTheme() override;
@@ -41,6 +45,11 @@ private:
 
     rules::Language m_language;
     const rules::Vocabulary& m_vocabulary;
+    QStringListModel* m_choices;
+
+    /// Scintilla's own list makes a new window for each key, and crashes if the cursor is off the screen.
+    QCompleter* m_completer;
+
     std::vector<rules::Finding> m_underlined;
     int m_minimumLines = 1;
 };

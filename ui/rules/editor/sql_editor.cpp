@@ -50,6 +50,9 @@ SqlExpression SqlEditor::expression() const
 
 QString SqlEditor::problem() const
 {
+    if (m_language == rules::Language::Filter && m_text->text().trimmed().isEmpty()) {
+        return tr("The rule needs a filter. To take every message, write 1=1.");
+    }
     const QString problem = m_rowsWroteText ? builder::problemOf(m_builder->group()) : QString();
     return problem.isEmpty() ? m_parameters->problem() : problem;
 }

@@ -153,6 +153,7 @@ QVariant Lanes::data(const QModelIndex& index, int role) const
     if (const EntityInfo* info = subscriptionInfo(lane)) {
         lines.append(countOf(info->counts.active, "message") + ", " + countOf(info->counts.deadLetters, "dead letter"));
     }
+    lines.append(tr("Double-click to open"));
     lines.removeAll(QString());
     return plainToolTip(lines.join('\n'));
 }

@@ -59,10 +59,8 @@ TestList::TestList(Workbench& workbench, Banner& banner, QWidget* parent)
     connect(m_accept, &QAction::triggered, this, &TestList::acceptOutcome);
     connect(m_delete, &QAction::triggered, this, &TestList::deleteTest);
     connect(m_list, &NoteList::itemSelectionChanged, this, &TestList::enableButtons);
-    connect(m_list, &NoteList::chosen, this, [this](int row) {
-        const RuleTest& test = m_runs.at(row).test;
-        m_workbench.setTestMessage({test.message, test.name});
-    });
+    connect(m_list, &NoteList::chosen, this,
+            [this](int row) { m_workbench.setTestMessage(testMessageOf(m_runs.at(row).test)); });
     enableButtons();
 }
 

@@ -40,7 +40,7 @@ std::vector<Candidate> candidatesOf(const rules::TopicRules& topic, const std::v
         candidates.push_back({test, {source, messageSummary(test.message), destinationsOf(topic, routing)}});
     };
     for (const RuleTest& test : tests) {
-        add({test.message, test.name}, MessagePicker::tr("Test: %1").arg(test.name));
+        add(testMessageOf(test), MessagePicker::tr("Test: %1").arg(test.name));
     }
     for (auto record = traffic.rbegin(); record != traffic.rend(); ++record) {
         const QTime time = QDateTime::fromMSecsSinceEpoch(record->enqueuedTime.time_since_epoch().count()).time();

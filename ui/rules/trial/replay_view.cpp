@@ -53,7 +53,6 @@ ReplayView::ReplayView(Workbench& workbench, QLayout* trailing, QWidget* parent)
     m_toggle->setText(tr("Which?"));
     m_toggle->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
     m_toggle->setCheckable(true);
-    m_list->setFixedHeight(fontMetrics().height() * 9);
 
     auto* line = new QHBoxLayout;
     line->setContentsMargins(12, 6, 12, 6);
@@ -100,21 +99,21 @@ void ReplayView::showReview(const Review& review)
     m_summary->setText(tr("Replay of %1: %2")
                            .arg(countOf(std::ssize(*m_traffic), "recent message"),
                                 counts.isEmpty() ? tr("no change") : counts.join(", ")));
-    m_summary->setEnabled(true);
+    m_summary->setForegroundRole(QPalette::WindowText);
     showChanges();
 }
 
 void ReplayView::showNote(const QString& text)
 {
     m_summary->setText(text);
-    m_summary->setEnabled(false);
+    setStale();
     m_changes.clear();
     showChanges();
 }
 
 void ReplayView::setStale()
 {
-    m_summary->setEnabled(false);
+    m_summary->setForegroundRole(QPalette::PlaceholderText);
 }
 
 void ReplayView::showChanges()
@@ -125,12 +124,15 @@ void ReplayView::showChanges()
     std::vector<Note> notes;
     for (const rules::ReplayChange& change : open ? std::span(m_changes) : std::span<rules::ReplayChange>()) {
         const TrafficRecord& record = m_traffic->at(change.record);
+        Message message = record.message;
+        message.messageId.reset(); // The number says which it is.
         const QString& subscription = m_workbench.savedRules().subscriptions().at(change.subscription).name;
         notes.push_back(
             {changeMark(change.kind),
-             QString("#%1  %2").arg(QString::number(record.sequenceNumber), messageSummary(record.message).left(200)),
+             QString("#%1  %2").arg(QString::number(record.sequenceNumber), messageSummary(message).left(200)),
              tr("%1: %2  →  %3").arg(subscription, copiesText(change.before), copiesText(change.after))});
     }
+    m_list->setFixedHeight(std::min(static_cast<int>(notes.size()), 4) * (2 * fontMetrics().height() + 12));
     m_list->setNotes(std::move(notes));
 }
 

@@ -145,6 +145,7 @@ QWidget* TestPanel::makeMessageForm()
 void TestPanel::addTool(QToolButton* button)
 {
     m_tools->addWidget(button);
+    chainTabOrder(m_tools->parentWidget());
 }
 
 void TestPanel::showOutcome(const rules::TopicExplanation& outcome, const std::vector<rules::RulePlace>& explained)
@@ -157,7 +158,12 @@ void TestPanel::showOutcome(const rules::TopicExplanation& outcome, const std::v
     const std::vector<rules::Copy>& copies = outcome.routing.copies;
     const bool fails = std::ranges::any_of(copies, [](const rules::Copy& copy) { return copy.failure.has_value(); });
     const State delivery = copies.empty() ? State::Warning : State::Success;
-    m_outcome->present(fails ? State::Error : delivery, outcome.summary);
+    if (m_workbench.testMessage().message == Message()) {
+        m_outcome->present(State::Info,
+                           tr("Add properties above, or pick a message. With none: %1").arg(outcome.summary));
+    } else {
+        m_outcome->present(fails ? State::Error : delivery, outcome.summary);
+    }
 
     ExplanationNotes lines;
     const rules::Arrival arrival = m_workbench.testArrival();
