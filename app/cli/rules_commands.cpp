@@ -4,6 +4,8 @@
 #include "cli/console.h"
 #include "rules/catch_all.h"
 
+#include <map>
+
 namespace busbar::cli {
 namespace {
 

@@ -3,6 +3,7 @@
 #include "cli/rules_commands.h"
 #include "rules/explain.h"
 
+#include <algorithm>
 #include <numeric>
 
 namespace busbar::cli {

@@ -3,6 +3,9 @@
 #include "rules/analysis.h"
 #include "rules/lint.h"
 
+#include <algorithm>
+#include <map>
+
 namespace busbar::cli {
 namespace {
 

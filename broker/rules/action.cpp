@@ -4,6 +4,8 @@
 #include "rules/dotnet.h"
 #include "rules/system_properties.h"
 
+#include <algorithm>
+
 namespace busbar::rules {
 
 namespace {

@@ -5,6 +5,10 @@
 #include "rules/evaluator.h"
 #include "rules/printer.h"
 
+#include <algorithm>
+#include <map>
+#include <set>
+
 namespace busbar::rules {
 
 namespace {
@@ -83,6 +87,7 @@ Node unless(const Node& condition, Verdict verdict)
     }
     if (isLogical(condition.kind)) {
         std::vector<Node> members;
+        members.reserve(condition.operands.size());
         for (const Node& member : condition.operands) {
             members.push_back(unless(member, verdict));
         }

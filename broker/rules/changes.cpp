@@ -53,7 +53,7 @@ std::vector<PropertyChange> changesBetween(const Message& before, const Message&
 std::vector<PropertyChange> lastingChanges(const Message& before, const Message& after, const Message& again)
 {
     QSet<QString> varying;
-    for (const PropertyChange& change : changesBetween(after, again)) {
+    for (const PropertyChange& change : changesBetween(again, after)) {
         varying.insert(change.property.key());
     }
     std::vector<PropertyChange> changes = changesBetween(before, after);

@@ -8,6 +8,7 @@
 
 #include <cmath>
 #include <concepts>
+#include <utility>
 
 namespace busbar::rules::dotnet {
 

@@ -1,5 +1,8 @@
 #include "rules/finding.h"
 
+#include <algorithm>
+#include <array>
+
 namespace busbar::rules {
 
 QString severityName(Severity severity)

@@ -5,8 +5,11 @@
 
 #include <QtNumeric>
 
+#include <algorithm>
+#include <array>
 #include <cmath>
 #include <concepts>
+#include <utility>
 
 namespace busbar::rules {
 

@@ -3,6 +3,8 @@
 #include "rules/dotnet.h"
 #include "rules/numbers.h"
 
+#include <algorithm>
+
 namespace busbar::rules {
 
 namespace {

@@ -2,6 +2,7 @@
 
 #include "rules/token_reader.h"
 
+#include <algorithm>
 #include <cmath>
 
 namespace busbar::rules {

@@ -168,7 +168,7 @@ QString describe(const Value& value)
     if (value == activeState()) {
         return "the state Active";
     }
-    const QString type = describeType(value);
+    QString type = describeType(value);
     if (!type.startsWith(u"a ")) {
         return type;
     }

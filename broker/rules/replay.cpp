@@ -2,6 +2,9 @@
 
 #include "rules/changes.h"
 
+#include <algorithm>
+#include <map>
+
 namespace busbar::rules {
 
 namespace {

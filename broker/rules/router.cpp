@@ -4,6 +4,8 @@
 #include "rules/evaluator.h"
 #include "rules/rule_index.h"
 
+#include <algorithm>
+
 namespace busbar::rules {
 
 void validate(const Rule& rule)

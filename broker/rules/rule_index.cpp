@@ -3,6 +3,8 @@
 #include "rules/like.h"
 #include "rules/system_properties.h"
 
+#include <algorithm>
+
 namespace busbar::rules {
 
 namespace {
@@ -170,8 +172,8 @@ RuleIndex::Candidates RuleIndex::candidates(const Message& message) const
     const bool needsSorting = !found.isEmpty();
     appendAll(found, m_always);
     if (needsSorting) {
-        std::sort(found.begin(), found.end());
-        found.erase(std::unique(found.begin(), found.end()), found.end());
+        std::ranges::sort(found);
+        found.erase(std::ranges::unique(found).begin(), found.end());
     }
     return found;
 }

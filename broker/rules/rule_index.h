@@ -5,6 +5,8 @@
 
 #include <QVarLengthArray>
 
+#include <array>
+#include <map>
 #include <unordered_map>
 
 namespace busbar::rules {

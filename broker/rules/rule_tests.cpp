@@ -4,6 +4,9 @@
 #include "rules/printer.h"
 #include "rules/reasons.h"
 
+#include <algorithm>
+#include <map>
+
 namespace busbar::rules {
 
 namespace {

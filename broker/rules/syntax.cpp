@@ -2,6 +2,8 @@
 
 #include "rules/system_properties.h"
 
+#include <map>
+
 namespace busbar::rules {
 
 Node constantNode(Value value)

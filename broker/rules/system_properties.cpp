@@ -1,5 +1,7 @@
 #include "rules/system_properties.h"
 
+#include <algorithm>
+
 namespace busbar::rules {
 
 namespace {

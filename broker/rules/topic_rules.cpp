@@ -4,6 +4,8 @@
 #include "model/message_codec.h"
 #include "rules/action.h"
 
+#include <utility>
+
 namespace busbar::rules {
 
 namespace {

@@ -1,5 +1,7 @@
 #include "rules/verdict.h"
 
+#include <array>
+
 namespace busbar::rules {
 
 QString verdictName(Verdict verdict)

@@ -1,5 +1,9 @@
 #include "rules/vocabulary.h"
 
+#include <algorithm>
+#include <map>
+#include <unordered_map>
+
 namespace busbar::rules {
 
 namespace {

@@ -90,6 +90,7 @@ private slots:
     {
         QFETCH(QString, filter);
         std::vector<std::vector<Rule>> rules;
+        rules.reserve(2000);
         for (qint64 code = 0; code < 2000; ++code) {
             rules.push_back({filter.isEmpty() ? correlationRule({{"kind", QString("order")}, {"code", code}})
                                               : sqlRule(filter.arg(code))});

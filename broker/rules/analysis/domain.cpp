@@ -2,6 +2,7 @@
 
 #include "rules/numbers.h"
 
+#include <algorithm>
 #include <cmath>
 #include <numeric>
 

@@ -3,6 +3,11 @@
 #include "rules/catch_all.h"
 #include "rules/clauses.h"
 
+#include <algorithm>
+#include <array>
+#include <map>
+#include <set>
+
 namespace busbar::rules {
 
 namespace {

@@ -5,6 +5,9 @@
 #include "rules/like.h"
 #include "rules/system_properties.h"
 
+#include <algorithm>
+#include <map>
+
 namespace busbar::rules {
 
 namespace {

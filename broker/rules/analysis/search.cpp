@@ -4,7 +4,10 @@
 #include "rules/printer.h"
 #include "rules/reasons.h"
 
+#include <algorithm>
+#include <array>
 #include <numeric>
+#include <set>
 
 namespace busbar::rules {
 

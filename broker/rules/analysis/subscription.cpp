@@ -4,6 +4,11 @@
 #include "rules/evaluator.h"
 #include "rules/explain.h"
 
+#include <algorithm>
+#include <array>
+#include <map>
+#include <set>
+
 namespace busbar::rules {
 
 namespace {

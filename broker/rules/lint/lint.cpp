@@ -3,6 +3,8 @@
 #include "rules/clauses.h"
 #include "rules/lint/linted_part.h"
 
+#include <algorithm>
+
 namespace busbar::rules {
 
 namespace {

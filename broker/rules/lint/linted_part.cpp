@@ -2,6 +2,8 @@
 
 #include "rules/clauses.h"
 
+#include <algorithm>
+
 namespace busbar::rules {
 
 void Evidence::addTestedBy(const CompiledRule& rule)

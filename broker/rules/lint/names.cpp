@@ -5,6 +5,8 @@
 
 #include <QRegularExpression>
 
+#include <algorithm>
+
 namespace busbar::rules {
 
 namespace {
@@ -62,7 +64,7 @@ private:
                          });
         for (const Node& operand : operands) {
             const bool isSubject = (&operand == operands.data()) != reversed;
-            const bool expectsValue = !isSubject && !(isOrdering(clause.kind) && !isQuoted(operand));
+            const bool expectsValue = !isSubject && (!isOrdering(clause.kind) || isQuoted(operand));
             checkOperand(operand, expectsValue ? Position::Value : Position::Subject);
         }
     }

@@ -6,6 +6,8 @@
 #include "rules/printer.h"
 #include "rules/system_properties.h"
 
+#include <algorithm>
+
 namespace busbar::rules {
 
 namespace {
