@@ -83,6 +83,15 @@ private slots:
         QCOMPARE(checksOf(analyse(topic)), "");
     }
 
+    void aGapNamesOnlyThePropertiesThatMatter()
+    {
+        const auto gaps =
+            findGaps(RuleTopic::ofFilters({"region = 'EU' AND total > 100", "region <> 'EU'"}).compiled());
+        QCOMPARE(checksOf(gaps), "gap gap");
+        QVERIFY(gaps[0].message.startsWith("A message with region = 'EU' and total = 99 matches"));
+        QVERIFY(gaps[1].message.startsWith("A message without region matches"));
+    }
+
     void aCatchAllThatWasNotKeptUpOverlaps()
     {
         const auto findings =

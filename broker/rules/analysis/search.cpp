@@ -196,14 +196,42 @@ private:
         return found;
     }
 
-    bool offerExample()
+    bool confirms(const Message& message)
     {
         m_budget -= std::ssize(m_problem.demands());
-        if (m_purpose == Purpose::Proof || !m_options.confirms(m_message)) {
+        return m_options.confirms(message);
+    }
+
+    /// Leaves out the properties that could hold any of their values, which would only mislead a reader.
+    Choices relevantChoices()
+    {
+        Choices relevant;
+        Message message = m_message;
+        for (const auto& chosen : m_choices) {
+            const Node& property = *chosen.first;
+            const auto doesAsWell = [&](const Variable::Choice& choice) {
+                assign(message, property, choice.value);
+                return m_budget > 0 && confirms(message);
+            };
+            const bool matters =
+                relevant.size() < m_distinct.size() ||
+                !std::ranges::all_of(m_problem.variables()[*m_problem.variableOf(property.property)].choices,
+                                     doesAsWell);
+            assign(message, property, matters ? chosen.second : std::nullopt);
+            if (matters) {
+                relevant.push_back(chosen);
+            }
+        }
+        return relevant;
+    }
+
+    bool offerExample()
+    {
+        if (m_purpose == Purpose::Proof || !confirms(m_message)) {
             m_gaveUp = true;
             return false;
         }
-        m_examples.push_back(exampleOf(m_choices));
+        m_examples.push_back(exampleOf(relevantChoices()));
         return true;
     }
 
@@ -213,7 +241,7 @@ private:
     Purpose m_purpose;
     std::vector<std::size_t> m_distinct;
     std::vector<bool> m_isChosen;
-    std::vector<std::pair<const Node*, std::optional<Value>>> m_choices;
+    Choices m_choices;
     Message m_message;
     std::vector<Example> m_examples;
     bool m_gaveUp = false;
@@ -231,7 +259,7 @@ const Node* firstUncovered(const Formula& formula)
 
 } // namespace
 
-Example exampleOf(const std::vector<std::pair<const Node*, std::optional<Value>>>& choices)
+Example exampleOf(const Choices& choices)
 {
     Example example;
     QStringList present;

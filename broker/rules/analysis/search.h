@@ -12,8 +12,11 @@ struct Example {
     QString words; ///< `with depot = 77 but without region`; empty if no property matters.
 };
 
-/// Puts the chosen values of properties into a message and into words.
-Example exampleOf(const std::vector<std::pair<const Node*, std::optional<Value>>>& choices);
+/// Properties and their values; an empty one is absent.
+using Choices = std::vector<std::pair<const Node*, std::optional<Value>>>;
+
+/// Puts the choices into a message and into words.
+Example exampleOf(const Choices& choices);
 
 struct SearchOptions {
     /// Has the last word on an example, by routing it.

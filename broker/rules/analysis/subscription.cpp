@@ -47,7 +47,7 @@ bool excludeEachOther(const PinnedValues& first, const PinnedValues& second)
 /// A message made of the first constant that each property is compared with.
 Example bestAttemptAt(const Node& filter)
 {
-    std::vector<std::pair<const Node*, std::optional<Value>>> choices;
+    Choices choices;
     std::set<QString> chosen;
     forEachClause(filter, [&](const Node& clause, bool) {
         const std::optional<PropertyTest> test = propertyTestOf(clause);
@@ -133,7 +133,7 @@ private:
                       " or the like.";
         }
         for (const Clause& clause : explain(rule, attempt.message, m_arrival).clauses) {
-            if (!isLogical(clause.kind) && clause.verdict != Verdict::True && clause.verdict != Verdict::Skipped) {
+            if (clause.kind != NodeKind::And && clause.verdict != Verdict::True && clause.verdict != Verdict::Skipped) {
                 const QString outcome =
                     clause.verdict == Verdict::Error ? "fails" : "is " + verdictName(clause.verdict);
                 message +=
