@@ -122,6 +122,14 @@ private slots:
 
     void learnsFromTraffic() { checkRow(m_traffic); }
 
+    void doesNotAdaptARuleToARareType()
+    {
+        const Vocabulary traffic(trafficOf({{{"code", QString("1")}}, {{"code", qint64(1)}}, {{"code", qint64(2)}}}));
+        const Finding finding = lint(CompiledRule(sqlRule("code = 1")), traffic).at(0);
+        QCOMPARE(finding.check, "type-mismatch");
+        QVERIFY(finding.fixes.empty());
+    }
+
     void retypesACorrelationValue()
     {
         const Rule rule = correlationRule({{"qty", QString("2")}});

@@ -153,10 +153,12 @@ void checkConstants(LintedPart& part, const Node& clause)
         const auto clash = std::ranges::find_if(
             test->constants, [&](const Value& constant) { return clashes(clause.kind, type.sample, constant); });
         if (clash != test->constants.end()) {
+            // Adapting the rule to a rare type would break it for most messages.
+            const bool isUsual = &type == types.data();
             const QString effect = clause.kind == NodeKind::Correlates ? "never matches" : "makes the filter fail";
             part.report("type-mismatch", Severity::Warning, clause.range,
                         QString("%1, and comparing that with %2 %3.").arg(type.claim, describe(*clash), effect),
-                        retypingFixes(part, clause, type.sample));
+                        isUsual ? retypingFixes(part, clause, type.sample) : std::vector<Fix>());
             return;
         }
     }
