@@ -18,16 +18,12 @@ Consumer::~Consumer()
 void Consumer::setCredit(quint32 credit)
 {
     m_credit = credit;
-    updateWaiting();
+    setDraining(false);
 }
 
 void Consumer::drain()
 {
-    m_draining = true;
-    if (m_lane) {
-        m_lane->stopWaiting(*this); // To rejoin at the front.
-    }
-    updateWaiting();
+    setDraining(true);
 }
 
 void Consumer::setPaused(bool paused)
@@ -87,6 +83,14 @@ void Consumer::finishDrain()
     if (const auto events = m_events; events->drained) {
         events->drained();
     }
+}
+
+void Consumer::setDraining(bool draining)
+{
+    if (std::exchange(m_draining, draining) != draining && m_lane) {
+        m_lane->stopWaiting(*this); // To rejoin at the other end.
+    }
+    updateWaiting();
 }
 
 void Consumer::updateWaiting()

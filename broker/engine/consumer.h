@@ -42,6 +42,7 @@ public:
 private:
     friend class Lane;
 
+    void setDraining(bool draining);
     void updateWaiting();
     void leaveQueue();
     void notify(std::function<void()> notice);

@@ -106,6 +106,23 @@ private slots:
         QCOMPARE(idsOf(paused->messages), QStringList{"e"});
     }
 
+    void newCreditCallsOffADrain()
+    {
+        Rig rig;
+        rig.queue("q");
+        const auto draining = rig.open("q");
+        const auto waiting = rig.open("q");
+        draining->receiver->drain();
+        waiting->receiver->drain();
+        waiting->receiver->setCredit(1);
+        rig.settleDown();
+        rig.send("q", note("a"));
+        rig.settleDown();
+        QCOMPARE(draining->drains, 1);
+        QCOMPARE(waiting->drains, 0);
+        QCOMPARE(idsOf(waiting->messages), QStringList{"a"});
+    }
+
     void aDeferredMessageIsReceivedOnlyByNumber()
     {
         Rig rig;
