@@ -4,6 +4,7 @@
 #include "amqp/receive_link.h"
 #include "amqp/request_links.h"
 #include "amqp/send_link.h"
+#include "engine/errors.h"
 
 namespace busbar::amqp {
 namespace {
@@ -39,7 +40,13 @@ void Client::logIn(const QString& policy, const QString& key)
 void Client::putToken(const QString& audience, const QString& token)
 {
     const QString path = resourcePath(audience);
-    addGrant(path.toLower(), m_access.checkToken(token, path, m_isLoopback));
+    const access::Grant grant = m_access.checkToken(token, path, m_isLoopback);
+    // Azure reports a missing queue or topic this early, which decides the exception that some SDKs raise.
+    const Address topLevel = Node::parse(audience).value_or(Node()).entity.value_or(Address::parse(audience)).topic();
+    if (!topLevel.name.isEmpty() && !m_engine.find(topLevel)) {
+        throw engine::entityNotFound(topLevel);
+    }
+    addGrant(path.toLower(), grant);
 }
 
 void Client::requireAny(const QString& path, Rights rights) const

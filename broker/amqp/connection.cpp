@@ -173,9 +173,10 @@ void Connection::onEnd(quint16 channel)
 void Connection::sendOpen()
 {
     m_phase = Phase::Running;
-    m_outbox.frame(0, descriptor::Open, [](Writer& writer) {
+    m_outbox.frame(0, descriptor::Open, [this](Writer& writer) {
         // No idle timeout: a client stopped in a debugger keeps its connection.
-        writer.utf8("busbar").null().uint32(maxFrameSize).uint16(0xffff).null(5);
+        // No larger frames than the peer's own, or Python's uamqp makes ones that it cannot write.
+        writer.utf8("busbar").null().uint32(m_peerMaxFrameSize).uint16(0xffff).null(5);
         writer.map([&] { writer.symbol("product").utf8("Busbar").symbol("version").string(version()); });
     });
     m_outbox.startHolding();

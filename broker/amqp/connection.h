@@ -33,7 +33,7 @@ private:
     Phase m_phase = Phase::FirstHeader;
     QByteArray m_partialFrame;
     bool m_readScheduled = false;
-    quint32 m_peerMaxFrameSize = 0;
+    quint32 m_peerMaxFrameSize = 512;
     Outbox m_outbox;
     QTimer m_heartbeat;
     Client m_client;

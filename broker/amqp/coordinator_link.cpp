@@ -19,18 +19,19 @@ void CoordinatorLink::open()
     acceptWithCredit({maxCommandBytes});
 }
 
-QByteArray CoordinatorLink::onMessage(const Transfer& transfer)
+void CoordinatorLink::onMessage(const Transfer& transfer)
 {
     const EncodedMessage message = EncodedMessage::split(transfer.message);
     const Item command = Reader(message.body.view()).next().undescribed();
     if (command.descriptor() == descriptor::Declare) {
-        return state::declared(*m_open.insert(client().declare()));
+        settle(transfer, state::declared(*m_open.insert(client().declare())));
+        return;
     }
     if (command.descriptor() != descriptor::Discharge) {
         throw Error(ErrorKind::Malformed, "A coordinator takes only declare and discharge.");
     }
     const auto [id, fail] = command.elements().take<2>();
-    return discharge(id.bytes().toByteArray(), fail.toBool());
+    settle(transfer, discharge(id.bytes().toByteArray(), fail.toBool()));
 }
 
 QByteArray CoordinatorLink::discharge(const QByteArray& id, bool rollBack)

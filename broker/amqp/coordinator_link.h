@@ -16,7 +16,7 @@ public:
     void open() override;
 
 private:
-    QByteArray onMessage(const Transfer& transfer) override;
+    void onMessage(const Transfer& transfer) override;
     QByteArray discharge(const QByteArray& id, bool rollBack);
 
     QSet<QByteArray> m_open;

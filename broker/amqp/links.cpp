@@ -173,7 +173,6 @@ void InboundLink::onTransfer(Reader fields, const Bytes& payload)
 
 void InboundLink::finish(const Transfer& transfer, qint64 size)
 {
-    QByteArray outcome;
     try {
         if (size > m_maxMessageSize) {
             throw Error(ErrorKind::MessageTooLarge,
@@ -181,15 +180,21 @@ void InboundLink::finish(const Transfer& transfer, qint64 size)
                             .arg(size)
                             .arg(m_maxMessageSize));
         }
-        outcome = state::within(transfer.transactionId, onMessage(transfer));
+        onMessage(transfer);
     } catch (const Error& error) {
         if (transfer.settled) { // Ending the link is the only way left to tell.
             fail(error);
+        } else {
+            session().outbox().settle(session().channel(), Role::Receiver, transfer.deliveryId, state::rejected(error));
         }
-        outcome = state::rejected(error);
     }
+}
+
+void InboundLink::settle(const Transfer& transfer, const QByteArray& outcome)
+{
     if (!transfer.settled) {
-        session().outbox().settle(session().channel(), Role::Receiver, transfer.deliveryId, outcome);
+        session().outbox().settle(session().channel(), Role::Receiver, transfer.deliveryId,
+                                  state::within(transfer.transactionId, outcome));
     }
 }
 

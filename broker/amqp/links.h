@@ -114,8 +114,11 @@ protected:
 
     void acceptWithCredit(const Terms& terms);
 
-    /// Returns the encoded outcome, or throws Error to reject the message.
-    virtual QByteArray onMessage(const Transfer& transfer) = 0;
+    /// Calls settle() once, or throws Error before that to reject the message.
+    virtual void onMessage(const Transfer& transfer) = 0;
+
+    /// Tells the peer the encoded outcome, if it is waiting for one.
+    void settle(const Transfer& transfer, const QByteArray& outcome);
 
 private:
     void finish(const Transfer& transfer, qint64 size);

@@ -141,13 +141,14 @@ void RequestLink::open()
     acceptWithCredit({m_node.entity ? maxManagementBytes : maxTokenRequestBytes});
 }
 
-QByteArray RequestLink::onMessage(const Transfer& transfer)
+void RequestLink::onMessage(const Transfer& transfer)
 {
     const EncodedMessage message = EncodedMessage::split(transfer.message);
     const Head head(message.head.view());
     ReplyLink& link = replyLinkFor(head.properties[Head::ReplyTo]);
     const Reply<Response> reply(&link, [&link, id = head.properties[Head::MessageId].encoded().toByteArray()](
                                            const auto& result) { link.reply(id, result); });
+    settle(transfer, state::accepted()); // Python's uamqp crashes on a reply that comes before this.
     try {
         const Request request{client(),
                               session(),
@@ -164,7 +165,6 @@ QByteArray RequestLink::onMessage(const Transfer& transfer)
     } catch (const Error& error) {
         reply(error);
     }
-    return state::accepted();
 }
 
 /// SDKs name their reply link by its target, by its name, or not at all.

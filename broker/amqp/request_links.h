@@ -50,7 +50,7 @@ public:
     void authorize() const override { m_node.authorize(client()); }
 
 private:
-    QByteArray onMessage(const Transfer& transfer) override;
+    void onMessage(const Transfer& transfer) override;
     ReplyLink& replyLinkFor(const Item& replyTo) const;
 
     Node m_node;

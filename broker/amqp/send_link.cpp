@@ -36,11 +36,15 @@ void SendLink::open()
         m_via = std::exchange(m_target, Address::parse(destination.toText()));
     }
     authorize();
-    const qint64 limit = client().engine().sendLimit(m_via.value_or(m_target));
-    if (!client().engine().find(m_target)) {
+    const EntityDescription* target = client().engine().find(m_target);
+    if (!target) {
         throw engine::entityNotFound(m_target);
     }
-    client().viaEntity(session(), m_via.value_or(m_target));
+    // A disabled destination refuses no link that goes via another entity, whose transfer dead letters stand in for it.
+    const Address entrance = m_via.value_or(m_target);
+    const bool goesVia = client().viaEntity(session(), entrance).value_or(entrance.entity()) != entrance.entity();
+    const qint64 limit =
+        goesVia && !m_via ? target->settings.maxMessageSizeInKilobytes * 1024 : client().engine().sendLimit(entrance);
 
     Writer properties;
     properties.map([&] {
@@ -61,14 +65,14 @@ void SendLink::authorize() const
     }
 }
 
-QByteArray SendLink::onMessage(const Transfer& transfer)
+void SendLink::onMessage(const Transfer& transfer)
 {
     engine::Transaction* transaction = client().transaction(transfer.transactionId);
     client().engine().send(m_target,
                            transfer.format == batchFormat ? unpackBatch(transfer.message)
                                                           : std::vector{EncodedMessage::split(transfer.message)},
                            transaction, m_via || !transaction ? m_via : client().viaEntity(session(), m_target));
-    return state::accepted();
+    settle(transfer, state::accepted());
 }
 
 } // namespace busbar::amqp

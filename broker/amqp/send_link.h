@@ -14,7 +14,7 @@ public:
     void authorize() const override;
 
 private:
-    QByteArray onMessage(const Transfer& transfer) override;
+    void onMessage(const Transfer& transfer) override;
 
     Address m_target;
     std::optional<Address> m_via; ///< When the link is attached to one entity and names another as its destination.

@@ -13,6 +13,15 @@ namespace {
 constexpr int exponentBias = 6176;
 constexpr int maxDigits = 34;
 
+/// .NET's AMQP library shifts the exponent's upper half two bits too far. Its 29 scales then land far below any that
+/// a real number has, so they can be told from the standard form.
+int withoutDotNetShift(int biasedExponent)
+{
+    constexpr int maxScale = 28;
+    const int restored = biasedExponent + ((exponentBias >> 7) - (exponentBias >> 9)) * 128;
+    return restored >= exponentBias - maxScale && restored <= exponentBias ? restored : biasedExponent;
+}
+
 } // namespace
 
 Decimal Decimal::fromText(const QString& text)
@@ -41,7 +50,7 @@ Decimal Decimal::fromText(const QString& text)
 
 QString Decimal::toText() const
 {
-    const int exponent = ((bits[0] & 0x7f) << 7 | bits[1] >> 1) - exponentBias;
+    const int exponent = withoutDotNetShift((bits[0] & 0x7f) << 7 | bits[1] >> 1) - exponentBias;
     auto coefficient = bits;
     coefficient[0] = 0;
     coefficient[1] &= 1;

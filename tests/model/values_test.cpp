@@ -69,6 +69,12 @@ private slots:
         }
     }
 
+    void aDecimalIsReadAsDotNetWritesIt()
+    {
+        const Decimal sent{{0x8c, 0x3c, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0x04, 0xe2}};
+        QCOMPARE(sent.toText(), "-12.50");
+    }
+
     void durationsAreReadInEveryFormPeopleUse()
     {
         for (const char* text : {"90 s", "1 min 30 s", "1.5m", "PT1M30S", "pt90s", "00:01:30", " 90000 ms "}) {
