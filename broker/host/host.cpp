@@ -13,21 +13,20 @@
 namespace busbar::host {
 namespace {
 
-const Options& checked(const Options& options)
+void checkKey(const QString& key)
 {
-    if (options.key && options.key->isEmpty()) {
+    if (key.isEmpty()) {
         throw Error(ErrorKind::InvalidArgument, "The key is empty.");
     }
-    if (options.key && (options.key->contains(';') || *options.key != options.key->trimmed())) {
+    if (key.contains(';') || key != key.trimmed()) {
         throw Error(ErrorKind::InvalidArgument,
                     "The key cannot hold a semicolon or outer spaces: no connection string could carry it.");
     }
-    if (options.key == emulatorKey) {
+    if (key == emulatorKey) {
         throw Error(ErrorKind::InvalidArgument,
                     "The emulator's key is public, so it cannot be the secret one. To accept "
                     "it from other machines, use --emulator-key anywhere.");
     }
-    return options;
 }
 
 RootKeys keysFor(const Options& options)
@@ -109,9 +108,13 @@ struct Host::Parts {
     std::optional<AddressFile> addressFile;
 };
 
-Host::Host(const Options& options) : m_parts(std::make_unique<Parts>(checked(options)))
+Host::Host(const Options& options)
 {
+    if (options.key) {
+        checkKey(*options.key);
+    }
     raiseOpenFileLimit();
+    m_parts = std::make_unique<Parts>(options);
     connect(&m_parts->listener, &Listener::accepted, this, [this](qintptr socket) { m_parts->accept(socket); });
     if (options.topology) {
         m_parts->topologyReport = m_parts->engine.apply(*options.topology);

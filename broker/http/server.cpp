@@ -74,7 +74,8 @@ public:
     {
         const Headers headers{{"Content-Type", contentType}, {"Cache-Control", "no-store"}, {"Connection", "close"}};
         m_state = State::Streaming;
-        m_deadline.start(std::clamp(m_request->grant.expiresAt - wallTime(), Duration(), longestStream));
+        const Duration untilExpiry = m_request->grant.expiresAt - m_server.engine.clock().wall();
+        m_deadline.start(std::clamp(untilExpiry, Duration(), longestStream));
         stream(formatHead(200, headers));
     }
 

@@ -69,6 +69,17 @@ private slots:
         QCOMPARE(HttpClient(broker->port(), broker->certificatePath()).get("/health").status, 200);
     }
 
+    void aDamagedOneIsMadeAfresh()
+    {
+        const QTemporaryDir folder;
+        writePrivateFile(folder.filePath("localhost.pem"), "damaged");
+        writePrivateFile(folder.filePath("localhost.key"), "damaged");
+        Options options = RunningBroker::defaults();
+        options.dataFolder = folder.path();
+        RunningBroker broker(options);
+        QCOMPARE(HttpClient(broker.port(), broker.certificatePath()).get("/health").status, 200);
+    }
+
     void inMemoryItLeavesNothingBehind()
     {
         std::optional<RunningBroker> broker(std::in_place);

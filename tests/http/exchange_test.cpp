@@ -20,7 +20,8 @@ class ExchangeTest : public QObject {
 
     QTemporaryDir m_folder;
     std::unique_ptr<engine::Storage> m_storage = store::openFolder(m_folder.path());
-    engine::Clock m_clock;
+    Time m_now = std::chrono::floor<std::chrono::seconds>(wallTime());
+    engine::Clock m_clock{[this] { return m_now; }};
     engine::Engine m_engine{*m_storage, m_clock};
     access::Access m_access{m_engine, RootKeys::random(), access::EmulatorKey::Loopback};
     QPointer<Exchange> m_exchange;
@@ -135,6 +136,14 @@ private slots:
         QVERIFY(hasReceived("\r\n\r\ndata: 1\n\n"));
 
         m_exchange->fail(Error(ErrorKind::Internal, "The end."));
+        QTRY_COMPARE_WITH_TIMEOUT(m_client.state(), QAbstractSocket::UnconnectedState, patience);
+    }
+
+    void aStreamEndsWithItsToken()
+    {
+        ask("/wait/a/b/end", "Bearer " + test::entraToken(m_now + std::chrono::seconds(1)));
+        QTRY_VERIFY_WITH_TIMEOUT(m_exchange, patience);
+        m_exchange->beginStream("text/event-stream");
         QTRY_COMPARE_WITH_TIMEOUT(m_client.state(), QAbstractSocket::UnconnectedState, patience);
     }
 };

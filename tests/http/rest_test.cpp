@@ -122,9 +122,11 @@ private slots:
         row(R"("High")", "string High");
         row(R"("12")", "string 12");
         row(R"("")", "string ");
+        // NOLINTBEGIN(modernize-raw-string-literal): moc misreads a raw string that holds a backslash.
         row("\"say \\\"hi\\\"\\r\\n\"", "string say \"hi\"\r\n");
         row("\"C:\\Users\"", "string C:\\Users", "\"C:\\\\Users\"");
         row(R"("Zürich")", "string Zürich", "\"Z\\u00fcrich\"");
+        // NOLINTEND(modernize-raw-string-literal)
         row("bare text", "string bare text", R"("bare text")");
         row("True", "string True", R"("True")");
         row("nan", "string nan", R"("nan")");
@@ -243,11 +245,9 @@ private slots:
 
     void aBatchCarriesPropertiesOfBothKinds()
     {
-        QCOMPARE(
-            sendBatch("[{\"Body\":\"one\",\"BrokerProperties\":{\"Label\":\"L\",\"TimeToLiveTimeSpan\":\"0.00:00:40\"},"
-                      " \"UserProperties\":{\"Priority\":\"Low\",\"Count\":3}}, {\"Body\":\"two\"}]")
-                .status,
-            201);
+        const QByteArray batch = R"([{"Body":"one","BrokerProperties":{"Label":"L","TimeToLiveTimeSpan":"0.00:00:40"},)"
+                                 R"("UserProperties":{"Priority":"Low","Count":3}}, {"Body":"two"}])";
+        QCOMPARE(sendBatch(batch).status, 201);
         const HttpResponse first = take();
         QCOMPARE(first.body, "one");
         QCOMPARE(stampOf(first)["TimeToLive"].get<int>(), 40);
