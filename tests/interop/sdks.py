@@ -44,7 +44,7 @@ def build_dotnet(project: str, work: Path) -> list[str]:
     restore = capture([dotnet, "restore", *options], SOURCES / project)
     if restore.returncode:
         raise Unavailable(restore.stdout, registry_is_silent="NU1301" in restore.stdout)
-    subprocess.run([dotnet, "build", "--no-restore", *options], cwd=SOURCES / project, check=True)
+    subprocess.run([dotnet, "build", "--no-restore", "-v:quiet", *options], cwd=SOURCES / project, check=True)
     return [dotnet, str(artifacts / "bin" / "Interop" / "debug" / "Interop.dll"), "-noLogo", "-noColor"]
 
 
