@@ -86,7 +86,7 @@ private slots:
         auto* table = explorer.find<QTableView>("messageTable");
         UI_COMPARE(table->model()->rowCount(), 100);
         waitUntil("the last row", [&] {
-            QTest::keyClick(table, Qt::Key_End, Qt::ControlModifier);
+            QTest::keyClick(table, Qt::Key_End);
             return table->currentIndex().row() == 999;
         });
 
@@ -150,7 +150,7 @@ private slots:
 
         retype(explorer.find("sessionId"), "customer-1");
         retype(explorer.find("timeToLive"), "1 d");
-        press(Qt::Key_Return, Qt::ControlModifier);
+        press(Qt::Key_Return);
         auto* table = explorer.find<QTableView>("messageTable");
         UI_COMPARE(columnOf(table, Column::Status), QStringList("Scheduled"));
         QCOMPARE(columnOf(table, Column::Session), QStringList("customer-1"));
@@ -180,6 +180,8 @@ private slots:
         UI_COMPARE(columnOf(table, Column::Id), QStringList({"m1", "m3"}));
         UI_COMPARE(bannerText(explorer, "messagesBanner"), "Resubmitted 2 messages.");
         QCOMPARE(explorer.peek("work").at(1).message.messageId, "m4");
+
+        UI_COMPARE(table->selectionModel()->selectedRows().size(), 1);
 
         explorer.click("resubmitAll");
         explorer.click("confirm");

@@ -1,5 +1,7 @@
 #include "ui/entities/catalog.h"
 
+#include <set>
+
 namespace busbar::ui {
 namespace {
 

@@ -156,9 +156,13 @@ void EntityTree::select(const Address& entity)
 void EntityTree::follow(const CatalogChange& change)
 {
     const QScopedValueRollback updating(m_updating, true);
-    // Backwards, so that subscriptions go before their topic.
-    std::for_each(change.removed.rbegin(), change.removed.rend(),
-                  [this](const Address& address) { delete m_items.take(address.key()); });
+    for (const Address& address : change.removed) {
+        const QTreeWidgetItem* item = m_items.take(address.key());
+        const bool wentWithItsTopic = address.isSubscription() && !m_items.contains(address.topic().key());
+        if (!wentWithItsTopic) {
+            delete item;
+        }
+    }
     for (const Address& address : change.added) {
         insert(m_catalog.find(address)->description);
     }

@@ -98,8 +98,11 @@ void NewEntityDialog::checkName()
 
 void NewEntityDialog::create()
 {
+    if (m_creating) {
+        return;
+    }
     const auto finish = [this](const Result<EntityInfo>& result) {
-        m_create->setEnabled(true);
+        m_creating = false;
         if (!result.ok()) {
             m_banner->showError(result.error());
             return;
@@ -112,7 +115,7 @@ void NewEntityDialog::create()
         EntityDescription entity = plainEntity();
         entity.settings = m_form->settings();
         m_broker.create(entity, {this, finish});
-        m_create->setEnabled(false);
+        m_creating = true;
     } catch (const Error& error) {
         m_banner->showError(error);
     }

@@ -40,6 +40,7 @@ private:
     QLabel* m_nameProblem;
     SettingsForm* m_form;
     QPushButton* m_create;
+    bool m_creating = false;
 };
 
 } // namespace busbar::ui

@@ -80,6 +80,7 @@ void MessageDetails::setMessage(const ReceivedMessage& received)
 {
     const std::optional<ReceivedMessage> before = std::exchange(m_shown, received);
     const Message& message = received.message;
+    setEnabled(true);
     const bool isOther = !before || before->stamp.sequenceNumber != received.stamp.sequenceNumber ||
                          before->stamp.enqueuedTime != received.stamp.enqueuedTime;
     if (isOther) {
@@ -99,6 +100,7 @@ void MessageDetails::setMessage(const ReceivedMessage& received)
 void MessageDetails::clear()
 {
     m_shown.reset();
+    setEnabled(false);
 }
 
 void MessageDetails::markGone()

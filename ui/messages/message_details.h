@@ -22,7 +22,7 @@ public:
 
     /// Leaves the scroll position and selection alone where the message has not changed.
     void setMessage(const ReceivedMessage& received);
-    void clear();
+    void clear(); ///< Disables it until the next message.
 
     /// Keeps showing the message, and says that the broker no longer has it here.
     void markGone();

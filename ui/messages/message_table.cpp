@@ -85,6 +85,15 @@ void MessageTable::keyPressEvent(QKeyEvent* event)
     QApplication::clipboard()->setText(lines.join('\n'));
 }
 
+QModelIndex MessageTable::moveCursor(CursorAction action, Qt::KeyboardModifiers modifiers)
+{
+    // Whole rows are selected, so Home and End go to the first and last row, not along the row.
+    if (action == MoveHome || action == MoveEnd) {
+        return m_model.index(action == MoveHome ? 0 : m_model.rowCount() - 1, 0);
+    }
+    return QTableView::moveCursor(action, modifiers);
+}
+
 void MessageTable::rowsAboutToBeRemoved(const QModelIndex& parent, int first, int last)
 {
     // Keep the same messages in view when receivers take those above them.

@@ -151,7 +151,7 @@ void MessagesPage::showPage()
     if (isEmpty) {
         m_details->clear();
     } else if (!m_details->message()) {
-        m_table->selectRow(0);
+        m_table->selectRow(std::max(0, m_table->currentIndex().row()));
     }
     showSelection();
 }

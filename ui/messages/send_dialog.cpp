@@ -144,9 +144,12 @@ Message SendDialog::message() const
 
 void SendDialog::send()
 {
+    if (m_sending) {
+        return;
+    }
     const Address target{m_target->currentText()};
     const auto finish = [this, target](const Result<>& result) {
-        m_send->setEnabled(true);
+        m_sending = false;
         if (result.ok()) {
             accept();
             emit sent(target);
@@ -157,7 +160,7 @@ void SendDialog::send()
     };
     try {
         m_broker.send(target, {message()}, {this, finish});
-        m_send->setEnabled(false);
+        m_sending = true;
     } catch (const Error& error) {
         m_banner->showError(error);
     }

@@ -44,6 +44,7 @@ private:
     QLineEdit* m_schedule;
     PropertyTable* m_properties;
     QPushButton* m_send;
+    bool m_sending = false; ///< Disabling the button instead would hand the focus, and Enter, to Close.
 };
 
 } // namespace busbar::ui

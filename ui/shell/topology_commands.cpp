@@ -9,6 +9,7 @@
 #include "ui/widgets/save_file.h"
 
 #include <QFileInfo>
+#include <QThreadPool>
 
 namespace busbar::ui {
 

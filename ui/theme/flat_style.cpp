@@ -72,8 +72,9 @@ void drawCheckBox(const QStyleOption* option, QPainter* painter)
     painter->setRenderHint(QPainter::Antialiasing);
     painter->translate(QRectF(option->rect).center());
     painter->setPen(QPen(palette.highlightedText(), 1.6, Qt::SolidLine, Qt::RoundCap, Qt::RoundJoin));
-    painter->drawPolyline(has(option, QStyle::State_On) ? QPolygonF({{-3.2, 0.2}, {-1, 2.5}, {3.2, -2.5}})
-                                                        : QPolygonF({{-3, 0}, {3, 0}}));
+    const QList<QPointF> tick{{-3.2, 0.2}, {-1, 2.5}, {3.2, -2.5}};
+    const QList<QPointF> dash{{-3, 0}, {3, 0}};
+    painter->drawPolyline(QPolygonF(has(option, QStyle::State_On) ? tick : dash));
     painter->restore();
 }
 

@@ -4,6 +4,7 @@
 
 #include <QCoreApplication>
 #include <QSaveFile>
+#include <QThreadPool>
 
 namespace busbar::ui {
 
