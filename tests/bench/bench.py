@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from brokers import Broker, Busbar, RabbitMq
+from growth import Jobs
 
 AnyBroker = TypeVar("AnyBroker", bound=Broker)
 ROOMY = {"maxSizeInMegabytes": 81920}
@@ -142,7 +143,13 @@ def large_message(run: Run) -> Iterator[str]:
     yield f"a 100 MB message: peak memory {broker.mebibytes(peak=True) * 2**20 / size:.1f}x its size"
 
 
-SECTIONS = {"peer": beside_rabbitmq, "routing": routing, "backlog": backlog, "large": large_message}
+def growth(run: Run) -> Iterator[str]:
+    small, large = (Jobs(run.busbar(), count).run() for count in (1000, 10_000))
+    for job, seconds in large.items():
+        yield f"{job}: ten times the work takes {seconds / small[job]:.1f}x as long, {seconds:.2f} s"
+
+
+SECTIONS = {"peer": beside_rabbitmq, "routing": routing, "backlog": backlog, "large": large_message, "growth": growth}
 
 
 def main() -> None:
