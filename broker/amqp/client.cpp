@@ -117,11 +117,12 @@ QByteArray Client::declare()
 {
     requireRoom(m_transactions.size(), maxTransactions, "open transactions");
     const QByteArray id = "txn:" + QByteArray::number(++m_lastTransaction);
-    m_transactions.emplace(id, std::make_unique<engine::Transaction>(m_engine.clock()));
+    m_transactions.emplace(id,
+                           std::make_unique<OpenTransaction>(OpenTransaction{engine::Transaction(m_engine.clock())}));
     return id;
 }
 
-std::unique_ptr<engine::Transaction> Client::takeTransaction(const QByteArray& id)
+std::unique_ptr<OpenTransaction> Client::takeTransaction(const QByteArray& id)
 {
     const auto node = m_transactions.extract(id);
     return node ? std::move(node.mapped()) : nullptr;
@@ -136,7 +137,12 @@ engine::Transaction* Client::transaction(const std::optional<QByteArrayView>& id
     if (found == m_transactions.end()) {
         throw Error(ErrorKind::NotAllowed, "The transaction was never declared, or has ended.");
     }
-    return found->second.get();
+    return &found->second->work;
+}
+
+void Client::whenCommitted(QByteArrayView id, Reply<> reply)
+{
+    m_transactions.at(id.toByteArray())->whenCommitted.push_back(std::move(reply));
 }
 
 void Client::coordinate(const Session& session)

@@ -11,6 +11,11 @@ namespace busbar::amqp {
 
 class ReplyLink;
 
+struct OpenTransaction {
+    engine::Transaction work;
+    std::vector<Reply<>> whenCommitted;
+};
+
 /// What Service Bus keeps about one connection: its tokens, links, transactions and held sessions.
 class Client {
 public:
@@ -50,10 +55,13 @@ public:
     // Transactions
 
     QByteArray declare();
-    std::unique_ptr<engine::Transaction> takeTransaction(const QByteArray& id); ///< Null if there is none.
+    std::unique_ptr<OpenTransaction> takeTransaction(const QByteArray& id); ///< Null if there is none.
 
     /// Null without an id. Throws Error for an unknown one.
     engine::Transaction* transaction(const std::optional<QByteArrayView>& id) const;
+
+    /// The transaction must be open. After a rollback there is no answer.
+    void whenCommitted(QByteArrayView id, Reply<> reply);
 
     /// SDKs ask for transactions across entities by sharing one session between the coordinator and every link.
     /// The first entity used on such a session is the one that all sends go via.
@@ -77,7 +85,7 @@ private:
     QMultiHash<QString, ReplyLink*> m_replyLinks;
     QHash<QString, QString> m_sessionsByLink;
     QSet<std::pair<QString, QString>> m_heldSessions;
-    std::map<QByteArray, std::unique_ptr<engine::Transaction>> m_transactions;
+    std::map<QByteArray, std::unique_ptr<OpenTransaction>> m_transactions;
     quint64 m_lastTransaction = 0;
     QHash<const Session*, std::optional<Address>> m_viaEntities;
 };

@@ -44,7 +44,10 @@ QByteArray CoordinatorLink::discharge(const QByteArray& id, bool rollBack)
     }
     try {
         if (!rollBack) {
-            transaction->commit();
+            transaction->work.commit();
+            for (const Reply<>& reply : transaction->whenCommitted) {
+                reply(Done{});
+            }
         }
         return state::accepted();
     } catch (const Error& error) {

@@ -124,11 +124,32 @@ void Session::onDisposition(const Item& disposition)
     for (auto next = m_unsettled.lower_bound(first); next != m_unsettled.end() && next->first <= last;) {
         const auto [link, tag] = next->second;
         const QByteArray answer = link->onSettled(tag, deliveryState);
+        if (!settled && Reader(answer).next().descriptor() == descriptor::TransactionalState) {
+            settleAtCommit(next->first, answer);
+            ++next;
+            continue;
+        }
         if (!settled) {
             m_outbox.settle(m_channel, Role::Sender, static_cast<quint32>(next->first), answer);
         }
         next = m_unsettled.erase(next);
     }
+}
+
+/// Until then the peer keeps the delivery, so that it can give it another outcome after a rollback.
+void Session::settleAtCommit(quint64 deliveryId, const QByteArray& transactionalState)
+{
+    const auto wireId = static_cast<quint32>(deliveryId);
+    m_outbox.frame(m_channel, descriptor::Disposition, [&](Writer& writer) {
+        writer.boolean(false).uint32(wireId).uint32(wireId).boolean(false).encoded(transactionalState).boolean(false);
+    });
+    const state::Parsed parsed = state::parse(Reader(transactionalState).next());
+    const auto settle = [this, deliveryId, wireId, outcome = parsed.outcome.encoded().toByteArray()](const Result<>&) {
+        if (m_unsettled.erase(deliveryId) > 0) {
+            m_outbox.settle(m_channel, Role::Sender, wireId, outcome);
+        }
+    };
+    m_client.whenCommitted(*parsed.transactionId, {this, settle});
 }
 
 void Session::onDetach(const Item& detach)

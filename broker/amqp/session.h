@@ -62,6 +62,7 @@ private:
     void onAttach(const Item& attach);
     void onFlow(const Item& flow);
     void onDisposition(const Item& disposition);
+    void settleAtCommit(quint64 deliveryId, const QByteArray& transactionalState);
     void onDetach(const Item& detach);
     Link& linkAt(const Item& handle);
 

@@ -250,13 +250,17 @@ private slots:
         test.wire.flow(test.wire.receiver("invoices"), 0, 1);
         test.wire.expect(code::Transfer);
         test.wire.settle(0, 0, within(described(code::Accepted)));
-        QVERIFY(isWrappedAcceptance(test.wire.expect(code::Disposition)));
+        const Frame provisional = test.wire.expect(code::Disposition);
+        QVERIFY(isWrappedAcceptance(provisional));
+        QVERIFY(!provisional.field(3).toBool());
         test.wire.transfer(test.wire.sender("chats"), bytesOf(inSession("reply", "x")), 0, within({}));
         QVERIFY(isWrappedAcceptance(test.wire.expect(code::Disposition)));
         QCOMPARE(test.broker.info("chats").counts.active, 0);
 
         const QByteArray commit = described(code::Discharge, [&](Writer& writer) { writer.binary(id).boolean(false); });
-        QVERIFY(command(commit).field(4).descriptor() == code::Accepted);
+        const Frame settlement = command(commit);
+        QVERIFY(!settlement.field(0).toBool() && settlement.field(3).toBool());
+        QVERIFY(test.wire.expect(code::Disposition).field(4).descriptor() == code::Accepted);
         QCOMPARE(test.broker.info("chats").counts.active, 1);
         QCOMPARE(test.broker.info("invoices").counts.active, 0);
         QVERIFY(command(commit).body.contains("amqp:transaction:unknown-id"));
