@@ -110,6 +110,16 @@ public class MessageTests : Scenario
         Assert.Equal((message.MessageId, 2L, TimeSpan.MaxValue), (copy.MessageId, copy.SequenceNumber, copy.TimeToLive));
     }
 
+    [Theory]
+    [InlineData(0)]
+    [InlineData(256 * 1024 - 77)] // With the SDK's own fields, this fills the limit.
+    public async Task TheSmallestAndLargestBodiesArrive(int size)
+    {
+        var queue = await NewQueue();
+        await Client.CreateSender(queue).SendMessageAsync(new(new byte[size]));
+        Assert.Equal(size, (await Take(queue)).Body.ToMemory().Length);
+    }
+
     [Fact]
     public async Task AFullBatchArrivesInOrder()
     {

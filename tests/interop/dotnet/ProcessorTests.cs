@@ -61,7 +61,7 @@ public class ProcessorTests : Scenario
         var (input, output) = (await NewQueue(), await NewQueue());
         var client = ConnectAcrossEntities();
         var sender = client.CreateSender(output);
-        var processor = client.CreateProcessor(input);
+        var processor = client.CreateProcessor(input, new ServiceBusProcessorOptions { PrefetchCount = 1 });
         processor.ProcessErrorAsync += Record;
         processor.ProcessMessageAsync += async args =>
         {

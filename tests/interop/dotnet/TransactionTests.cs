@@ -25,10 +25,15 @@ public class TransactionTests : Scenario
         await AssertHolds(queue, commit ? ["two", "three", "four"] : ["one"]);
     }
 
-    [Fact]
-    public async Task AMessageCanBeSettledAgainAfterARollback()
+    [Theory]
+    [InlineData(true)]
+    [InlineData(false)]
+    public async Task AMessageCanBeSettledAgainAfterARollback(bool sessions)
     {
-        var (queue, receiver, message) = await Locked();
+        var queue = await NewQueue(options => options.RequiresSession = sessions);
+        await Send(queue, InSession("a", "one"));
+        var receiver = sessions ? await Client.AcceptNextSessionAsync(queue) : Client.CreateReceiver(queue);
+        var message = await Next(receiver);
         using (Transaction())
         {
             await receiver.DeadLetterMessageAsync(message, "Rolled back");
@@ -107,9 +112,18 @@ public class TransactionTests : Scenario
     public async Task ACrossEntityClientReceivesFromItsFirstEntityOnly()
     {
         var client = ConnectAcrossEntities();
-        await client.CreateSender(await NewQueue()).SendMessageAsync(new("first"));
-        var other = client.CreateReceiver(await NewQueue());
-        await Assert.ThrowsAsync<InvalidOperationException>(() => Next(other));
+        var (first, other) = (await NewQueue(), await NewQueue());
+        await client.CreateSender(first).SendMessageAsync(new("one"));
+        await Assert.ThrowsAsync<InvalidOperationException>(() => Next(client.CreateReceiver(other)));
+
+        var receiver = client.CreateReceiver(first);
+        using (var scope = Transaction())
+        {
+            await receiver.CompleteMessageAsync(await Next(receiver));
+            await client.CreateSender(other).SendMessageAsync(new("two"));
+            scope.Complete();
+        }
+        await AssertHolds(other, "two");
     }
 
     [Fact]

@@ -46,7 +46,7 @@ test("TLS carries messages and administration", async () => {
 });
 
 test("WebSockets carry messages", async () => {
-  await assertCarries(connect(tlsConnection, { customEndpointAddress: `sb://${host}`, webSocketOptions: { webSocket: /** @type {any} */ (WebSocket) } }));
+  await assertCarries(connect(tlsConnection, { webSocketOptions: { webSocket: /** @type {any} */ (WebSocket) } }));
 });
 
 test("an Entra token connects", async () => {

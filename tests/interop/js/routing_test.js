@@ -77,3 +77,12 @@ test("an unmatched message is rejected or caught", async () => {
   await send(topic, "caught");
   await assertHolds(`${topic}/Subscriptions/rest`, "caught");
 });
+
+test("one subscription's rule error costs no other its copy", async () => {
+  const topic = await newTopic();
+  await admin.createSubscription(topic, "bad", { defaultRuleOptions: { name: "large", filter: { sqlExpression: "total > 10" } } });
+  await admin.createSubscription(topic, "healthy");
+  await send(topic, { body: "order", applicationProperties: { total: "text" } });
+  assert.equal((await take(deadLetters(`${topic}/Subscriptions/bad`))).deadLetterReason, "FilterException");
+  await assertHolds(`${topic}/Subscriptions/healthy`, "order");
+});

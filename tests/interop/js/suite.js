@@ -4,6 +4,7 @@ import { closeClients } from "./scenario.js";
 import "./access_test.js";
 import "./administration_test.js";
 import "./messaging_test.js";
+import "./restart_test.js";
 import "./routing_test.js";
 import "./sessions_test.js";
 

@@ -80,6 +80,13 @@ class MessagingTest(Scenario):
         client.get_queue_sender(queue).send_messages(ServiceBusMessage("x" * 200_000))
         self.assertEqual(str(receive(client.get_queue_receiver(queue))), "x" * 200_000)
 
+    def test_tls_carries_a_batch_of_several_frames(self):
+        queue = new_queue()
+        bodies = [letter * 50_000 for letter in "abcd"]
+        self.send(queue, *map(ServiceBusMessage, bodies))
+        receiver = self.client.get_queue_receiver(queue, receive_mode="receiveanddelete")
+        self.assertEqual([str(receive(receiver)) for _ in bodies], bodies)
+
     def test_refusals_are_azures_exceptions(self):
         with self.assertRaises(exceptions.MessagingEntityDisabledError):
             self.send(new_queue(status="Disabled"), ServiceBusMessage("one"))

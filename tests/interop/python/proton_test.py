@@ -43,7 +43,7 @@ class Transaction:
     def enlist(self, delivery, state):
         delivery.local.data = state
         delivery.update(TRANSACTIONAL_STATE)
-        self.connection.wait(lambda: delivery.settled)
+        self.connection.wait(lambda: delivery.remote_state)
         assert delivery.remote_state == TRANSACTIONAL_STATE, delivery.remote.condition
 
     def end(self, commit):
