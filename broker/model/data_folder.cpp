@@ -49,7 +49,7 @@ std::optional<RootKeys> readKeys(const QString& folder)
     // Without exceptions, because a parser's message would quote the keys.
     const Json json = Json::parse(file.readAll().toStdString(), nullptr, false);
     const auto key = [&](const char* name) {
-        if (!json.contains(name) || !json[name].is_string() || json[name] == "") {
+        if (!json.contains(name) || !json[name].is_string() || fromJson<QString>(json[name]).isEmpty()) {
             throw Error(ErrorKind::Storage, QString("%1 holds no %2 key. Delete the file to get new keys.")
                                                 .arg(QDir::toNativeSeparators(file.fileName()), name));
         }

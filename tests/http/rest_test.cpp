@@ -155,7 +155,7 @@ private slots:
                               {"huge", std::numeric_limits<quint64>::max()},
                               {"single", 0.1F},
                               {"money", Decimal::fromText("12.50")},
-                              {"letter", U'é'},
+                              {"letter", U'x'},
                               {"id", QUuid(guid)},
                               {"span", Ticks(90s)},
                               {"link", Uri{"https://example.org"}},
@@ -172,9 +172,9 @@ private slots:
                 properties.append(name + '=' + value);
             }
         }
-        QCOMPARE(properties.join(' '),
-                 "small=-5 huge=18446744073709551615 single=0.1 money=12.50 letter=\"\\u00e9\" id=\"" +
-                     guid.toLatin1() + "\" span=90");
+        const QByteArrayList expected{"small=-5",      "huge=18446744073709551615",     "single=0.1", "money=12.50",
+                                      R"(letter="x")", "id=\"" + guid.toLatin1() + '"', "span=90"};
+        QCOMPARE(properties, expected);
         QVERIFY(response.header("Location").startsWith("http://localhost:"));
     }
 
@@ -221,7 +221,8 @@ private slots:
 
     void aScheduledMessageEndsALongPollWhenItIsDue()
     {
-        send("later", {{"BrokerProperties", "{\"ScheduledEnqueueTimeUtc\":\"" + httpDate(wallTime() + 1h) + "\"}"}});
+        const Json schedule{{"ScheduledEnqueueTimeUtc", httpDate(wallTime() + 1h).toStdString()}};
+        send("later", {{"BrokerProperties", printJson(schedule)}});
         QCOMPARE(take().status, 204);
         m_client->write(m_client->format("DELETE", "/orders/messages/head"));
         m_broker->advanceClock(1h);

@@ -27,7 +27,7 @@ private slots:
     void namesADamagedKeysFileWithoutQuotingIt()
     {
         const QTemporaryDir folder;
-        writePrivateFile(folder.filePath("keys.json"), "{\"primary\": \"hush");
+        writePrivateFile(folder.filePath("keys.json"), R"({"primary": hush)");
         try {
             readKeys(folder.path());
             QFAIL("It was accepted.");
