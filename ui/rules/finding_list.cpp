@@ -149,9 +149,8 @@ void FindingList::setAdvice(std::vector<Advice> advice)
 
 void FindingList::takeFirstOffer()
 {
-    const auto first = std::ranges::find_if(m_advice, [](const Advice& advice) { return !advice.offers.empty(); });
-    if (first != m_advice.end()) {
-        const auto action = first->offers.front().action;
+    if (!m_advice.empty() && !m_advice.front().offers.empty()) {
+        const auto action = m_advice.front().offers.front().action;
         action();
     }
 }

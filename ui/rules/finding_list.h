@@ -41,7 +41,7 @@ public:
     void setAdvice(std::vector<Advice> advice);
     const std::vector<Advice>& advice() const { return m_advice; }
 
-    /// As if the user pressed the first button.
+    /// As if the user pressed the first finding's first button.
     void takeFirstOffer();
 
     QSize sizeHint() const override;

@@ -47,7 +47,7 @@ RoutingPage::RoutingPage(client::Namespace& broker, Catalog& catalog, Workbench&
 {
     m_checks->addTab(m_findings, {});
     m_checks->addTab(m_tests, {});
-    m_test->setPlaceholderText(tr("Select a rule in the diagram to see why it does not match."));
+    m_test->setPlaceholderText(tr("Select a rule in the diagram to see what it makes of the test message."));
 
     auto* rows = new QSplitter(Qt::Vertical);
     rows->setChildrenCollapsible(false);
@@ -152,7 +152,7 @@ void RoutingPage::takeRules()
 {
     const QVariant selected = m_diagram->selectedLane() ? m_diagram->currentIndex().data() : QVariant();
     m_workbench.open(address());
-    m_lanes->reset(m_workbench.savedRules(), outcome());
+    m_lanes->reset(m_workbench.savedRules(), m_workbench.outcomeIn(m_workbench.savedRules()));
     m_loaded = address();
     for (int row = 0; selected.isValid() && row < m_lanes->rowCount(); ++row) {
         if (m_lanes->index(row).data() == selected) {
@@ -167,7 +167,7 @@ void RoutingPage::takeRules()
 void RoutingPage::takeTestMessage()
 {
     if (isLoaded()) {
-        m_lanes->setOutcome(outcome());
+        m_lanes->setOutcome(m_workbench.outcomeIn(m_workbench.savedRules()));
         m_diagram->redraw();
         if (!m_diagram->selectedLane()) {
             m_diagram->revealLitLane();
@@ -176,12 +176,7 @@ void RoutingPage::takeTestMessage()
     }
 }
 
-rules::TopicExplanation RoutingPage::outcome() const
-{
-    return rules::explain(m_workbench.savedRules(), m_workbench.testMessage().message, m_workbench.testArrival());
-}
-
-/// The selected rule, or else the first few that the test message gets through.
+/// The selected rule, or else the first few that the test message gets through, or else all if they are few.
 void RoutingPage::explain()
 {
     if (!isLoaded()) {
@@ -189,10 +184,11 @@ void RoutingPage::explain()
     }
     constexpr std::size_t most = 6;
     const Lane* selected = m_diagram->selectedLane();
+    const bool all = m_lanes->outcome().routing.unmatched && std::cmp_less_equal(m_lanes->rowCount(), most);
     std::vector<rules::RulePlace> places;
     for (int row = 0; row < m_lanes->rowCount() && places.size() < most; ++row) {
         const Lane& lane = m_lanes->at(row);
-        if (lane.kind == Lane::Kind::Rule && (selected ? &lane == selected : m_lanes->isLit(lane))) {
+        if (lane.kind == Lane::Kind::Rule && (selected ? &lane == selected : all || m_lanes->isLit(lane))) {
             places.push_back({*lane.subscription, lane.rule});
         }
     }

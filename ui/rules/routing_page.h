@@ -1,6 +1,5 @@
 #pragma once
 
-#include "rules/explain.h"
 #include "rules/finding.h"
 #include "ui/entities/page.h"
 #include "ui/rules/workbench.h"
@@ -45,7 +44,7 @@ private:
     void applyFix(const std::vector<Rule>& examined, const rules::Finding& finding, const rules::Fix& fix);
     void replaceRules(const Address& subscription, const std::vector<Rule>& from, const std::vector<Rule>& to,
                       const std::function<void()>& then);
-    rules::TopicExplanation outcome() const;
+
     bool isLoaded() const;
 
     Workbench& m_workbench;

@@ -89,6 +89,7 @@ void RuleList::showRules(const Draft& draft, std::size_t current, const std::vec
     while (m_list->count() > std::ssize(draft.rules)) {
         delete m_list->takeItem(m_list->count() - 1);
     }
+    m_shown.resize(draft.rules.size());
     for (int row = 0; const Rule& rule : draft.rules) {
         QListWidgetItem* item = row < m_list->count() ? m_list->item(row) : new QListWidgetItem(m_list);
         const Mark mark = refused.contains(rule.name) ? Mark{"circle-x", State::Error, tr("Azure would refuse it")}
@@ -98,11 +99,14 @@ void RuleList::showRules(const Draft& draft, std::size_t current, const std::vec
             item->setIcon(mark.icon());
         }
         const Rule* old = saved.value(rule.name.toLower());
-        QFont font = m_list->font();
-        font.setItalic(!old || *old != rule);
-        item->setFont(font);
-        item->setText(rule.name);
-        item->setToolTip(plainToolTip(rule.name + '\n' + filterSummary(rule.filter)));
+        const Shown shown{rule, !old || *old != rule};
+        if (std::exchange(m_shown[row], shown) != shown) {
+            QFont font = m_list->font();
+            font.setItalic(shown.unsaved);
+            item->setFont(font);
+            item->setText(rule.name);
+            item->setToolTip(plainToolTip(rule.name + '\n' + filterSummary(rule.filter)));
+        }
         ++row;
     }
     m_list->setCurrentRow(static_cast<int>(current));

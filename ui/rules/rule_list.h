@@ -32,7 +32,14 @@ signals:
     void deleteRequested();
 
 private:
+    struct Shown {
+        Rule rule;
+        bool unsaved = false;
+        bool operator==(const Shown&) const = default;
+    };
+
     QListWidget* m_list;
+    std::vector<Shown> m_shown; ///< So that a keystroke rewrites one row, however many there are.
     QList<QAction*> m_needRule;
     bool m_showing = false;
 };

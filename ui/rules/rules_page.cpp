@@ -380,8 +380,9 @@ void RulesPage::showFindings()
     };
     std::vector<rules::Finding> findings = m_linted;
     findings.insert(findings.end(), m_reviewed.begin(), m_reviewed.end());
-    std::ranges::stable_sort(
-        findings, {}, [&](const rules::Finding& finding) { return std::pair(!isShown(finding), finding.severity); });
+    std::ranges::stable_sort(findings, {}, [&](const rules::Finding& finding) {
+        return std::tuple(finding.severity == rules::Severity::Information, !isShown(finding), finding.severity);
+    });
 
     std::vector<Advice> advice;
     for (const rules::Finding& finding : findings) {
@@ -402,8 +403,7 @@ void RulesPage::showVerdicts()
     if (!isLoaded()) {
         return;
     }
-    const rules::TopicExplanation outcome =
-        rules::explain(m_topic, m_workbench.testMessage().message, m_workbench.testArrival());
+    const rules::TopicExplanation outcome = m_workbench.outcomeIn(m_topic);
     m_list->showRules(m_draft, m_current, outcome.subscriptions.at(m_subscription).verdicts, m_linted);
     m_test->showOutcome(outcome, current() ? std::vector{rules::RulePlace{m_subscription, m_current}}
                                            : std::vector<rules::RulePlace>());

@@ -111,6 +111,18 @@ void Workbench::setTestMessage(TestMessage message)
     emit testMessageChanged();
 }
 
+rules::TopicExplanation Workbench::outcomeIn(const rules::TopicRules& topic) const
+{
+    if (m_hasTestMessage) {
+        return rules::explain(topic, m_testMessage.message, testArrival());
+    }
+    rules::TopicExplanation untried;
+    for (const rules::SubscriptionRules& subscription : topic.subscriptions()) {
+        untried.subscriptions.push_back({std::vector(subscription.rules.size(), rules::Verdict::Skipped)});
+    }
+    return untried;
+}
+
 void Workbench::saveTests(const std::vector<RuleTest>& tests, Reply<> reply)
 {
     m_broker.setRuleTests(topic(), tests, {this, [this, reply](const Result<EntityInfo>& result) {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "rules/topic_rules.h"
+#include "rules/explain.h"
 #include "rules/vocabulary.h"
 #include "ui/entities/catalog.h"
 #include "ui/rules/latest_job.h"
@@ -47,8 +47,12 @@ public:
 
     /// Until the user types or picks one, the newest message of the first traffic seen.
     const TestMessage& testMessage() const { return m_testMessage; }
+    bool hasTestMessage() const { return m_hasTestMessage; }
     rules::Arrival testArrival() const;
     void setTestMessage(TestMessage message);
+
+    /// What the rules do with the test message. While there is none, every rule is skipped.
+    rules::TopicExplanation outcomeIn(const rules::TopicRules& topic) const;
 
     void saveTests(const std::vector<RuleTest>& tests, Reply<> reply);
 

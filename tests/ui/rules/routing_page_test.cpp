@@ -88,6 +88,10 @@ private slots:
             topic.settings.catchAllSubscription = "unrouted";
         }));
         user.openRouting();
+        QCOMPARE(litLanes(user), QStringList());
+        user.screenshots("routing-untried");
+        user.clickRow("testProperties", 0);
+        user.type("region");
         QCOMPARE(litLanes(user), QStringList{"unrouted › unmatched"});
         user.screenshots("routing-policy");
     }
@@ -98,6 +102,7 @@ private slots:
         user.sendOrdersAndOpen();
         user.clickOffer("example");
         QCOMPARE(litLanes(user), QStringList{"unmatched"});
+        QCOMPARE(user.textOf("explanation").count("supplierCode is absent"), 4);
         user.screenshots("gap");
 
         user.click("generateCatchAll");

@@ -1,5 +1,6 @@
 #include "ui/rules/editor/rule_text.h"
 
+#include "rules/parser.h"
 #include "ui/rules/editor/completion.h"
 #include "ui/widgets/helpers.h"
 
@@ -13,6 +14,7 @@ namespace busbar::ui {
 namespace {
 
 constexpr int mostLines = 12;
+constexpr qsizetype longestStyled = 4 * rules::maxTextLength; // A wrong paste must not stall the window.
 constexpr std::array highlighted{Syntax::Keyword, Syntax::Name, Syntax::Text, Syntax::Number};
 
 /// Style 0 is plain text.
@@ -76,9 +78,12 @@ RuleText::RuleText(rules::Language language, const rules::Vocabulary& vocabulary
 void RuleText::replaceText(const QString& text)
 {
     if (text != this->text()) {
+        const qsizetype afterCursor = this->text().size() - offsetAt(SendScintilla(SCI_GETCURRENTPOS));
+        const qsizetype cursor = std::max<qsizetype>(text.size() - afterCursor, 0);
         const QByteArray bytes = text.toUtf8();
         SendScintilla(SCI_TARGETWHOLEDOCUMENT);
         SendScintilla(SCI_REPLACETARGET, static_cast<uintptr_t>(bytes.size()), bytes.constData());
+        select({cursor, cursor});
     }
 }
 
@@ -186,7 +191,7 @@ void RuleText::highlight()
     const QString all = text();
     SendScintilla(SCI_STARTSTYLING, 0);
     qsizetype styled = 0;
-    for (const rules::Token& token : rules::tokenize(all, m_language)) {
+    for (const rules::Token& token : rules::tokenize(all.left(longestStyled), m_language)) {
         SendScintilla(SCI_SETSTYLING, bytesIn(all, {styled, token.range.begin}), 0L);
         SendScintilla(SCI_SETSTYLING, bytesIn(all, token.range), styleOf(token.kind));
         styled = token.range.end;
@@ -196,7 +201,7 @@ void RuleText::highlight()
 
 void RuleText::fitHeight()
 {
-    int shown = 0;
+    int shown = length() > longestStyled ? mostLines : 0;
     for (int line = 0; line < lines() && shown < mostLines; ++line) {
         shown += static_cast<int>(SendScintilla(SCI_WRAPCOUNT, line));
     }

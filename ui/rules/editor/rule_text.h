@@ -19,7 +19,7 @@ public:
     /// Scintilla's numbers for the underlines of errors and warnings.
     enum Indicator { ErrorIndicator = INDIC_CONTAINER, WarningIndicator };
 
-    /// Unlike setText(), the user can undo it.
+    /// Unlike setText(), the user can undo it, and the cursor keeps its distance from the end.
     void replaceText(const QString& text);
     void forgetHistory();
 

@@ -113,6 +113,9 @@ LanePainter::Box LanePainter::ruleBox(const Lane& lane) const
 {
     const Mark mark = markOf(m_lanes.verdictOf(lane));
     Box box{.iconName = mark.iconName, .light = lightOf(lane), .iconState = mark.state};
+    if (m_lanes.verdictOf(lane) == rules::Verdict::Skipped) {
+        box.iconName = "list-filter";
+    }
     if (lane.kind == Lane::Kind::NoRules) {
         return {.iconName = "circle-dashed", .title = Lanes::tr("No rules, so it receives nothing"), .dashed = true};
     }

@@ -67,7 +67,7 @@ TestPanel::TestPanel(Workbench& workbench, const rules::TopicRules& topic, QWidg
     splitter->addWidget(makeMessageForm());
     splitter->addWidget(result);
     splitter->setStretchFactor(1, 1);
-    splitter->setSizes({fontMetrics().height() * 14, 1});
+    splitter->setSizes({fontMetrics().height() * 18, 1});
     rememberLayout(splitter, "rules/testMessage");
 
     auto* layout = tightLayout<QVBoxLayout>(this);
@@ -150,20 +150,18 @@ void TestPanel::addTool(QToolButton* button)
 
 void TestPanel::showOutcome(const rules::TopicExplanation& outcome, const std::vector<rules::RulePlace>& explained)
 {
-    if (!m_problem.isEmpty()) {
-        m_outcome->present(State::Error, m_problem);
+    if (!m_problem.isEmpty() || !m_workbench.hasTestMessage()) {
+        const QString invitation =
+            tr("Add properties above, or send a message to the topic, to see where it goes and why.");
+        m_outcome->present(m_problem.isEmpty() ? State::Info : State::Error,
+                           m_problem.isEmpty() ? invitation : m_problem);
         m_explanation->setNotes({});
         return;
     }
     const std::vector<rules::Copy>& copies = outcome.routing.copies;
     const bool fails = std::ranges::any_of(copies, [](const rules::Copy& copy) { return copy.failure.has_value(); });
     const State delivery = copies.empty() ? State::Warning : State::Success;
-    if (m_workbench.testMessage().message == Message()) {
-        m_outcome->present(State::Info,
-                           tr("Add properties above, or pick a message. With none: %1").arg(outcome.summary));
-    } else {
-        m_outcome->present(fails ? State::Error : delivery, outcome.summary);
-    }
+    m_outcome->present(fails ? State::Error : delivery, outcome.summary);
 
     ExplanationNotes lines;
     const rules::Arrival arrival = m_workbench.testArrival();
