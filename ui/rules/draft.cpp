@@ -3,9 +3,9 @@
 namespace busbar::ui {
 namespace {
 
-bool sameOrBothAbsent(const Rule* one, const Rule* other)
+bool sameOrBothAbsent(const Rule* left, const Rule* right)
 {
-    return one && other ? *one == *other : one == other;
+    return left && right ? *left == *right : left == right;
 }
 
 } // namespace

@@ -39,6 +39,17 @@ Advice adviceFor(const rules::Finding& finding, const QString& place, Workbench&
     return advice;
 }
 
+std::vector<rules::Finding> combined(std::vector<rules::Finding> linted, const std::vector<rules::Finding>& analysed)
+{
+    std::erase_if(linted, [&](const rules::Finding& note) {
+        return note.check == "negation-skips-absent" && std::ranges::any_of(analysed, [&](const rules::Finding& gap) {
+                   return gap.check == "gap" && gap.subscription == note.subscription && gap.rule == note.rule;
+               });
+    });
+    linted.insert(linted.end(), analysed.begin(), analysed.end());
+    return linted;
+}
+
 class FindingList::Line : public QWidget {
 public:
     Line()

@@ -30,6 +30,9 @@ struct Advice {
 Advice adviceFor(const rules::Finding& finding, const QString& place, Workbench& workbench,
                  const std::function<void(const rules::Finding&, const rules::Fix&)>& applyFix);
 
+/// Both lists, without the linter's note on a negation where the analysis has found the gap that it leaves.
+std::vector<rules::Finding> combined(std::vector<rules::Finding> linted, const std::vector<rules::Finding>& analysed);
+
 /// Errors, warnings and information with their one-click fixes. Its size hint is the height they need.
 class FindingList : public QScrollArea {
     Q_OBJECT

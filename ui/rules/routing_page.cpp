@@ -228,8 +228,7 @@ void RoutingPage::showFindings()
     if (!m_linted || !m_analysed) {
         return;
     }
-    std::vector<rules::Finding> findings = *m_linted;
-    findings.insert(findings.end(), m_analysed->begin(), m_analysed->end());
+    std::vector<rules::Finding> findings = combined(*m_linted, *m_analysed);
     std::ranges::stable_sort(findings, {}, &rules::Finding::severity);
     std::vector<Advice> advice;
     for (const rules::Finding& finding : findings) {

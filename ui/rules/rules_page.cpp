@@ -1,7 +1,7 @@
 #include "ui/rules/rules_page.h"
 
 #include "rules/catch_all.h"
-#include "rules/lint.h"
+#include "ui/rules/draft_check.h"
 #include "ui/rules/editor/rule_editor.h"
 #include "ui/rules/finding_list.h"
 #include "ui/rules/rule_from_message_dialog.h"
@@ -22,11 +22,6 @@
 namespace busbar::ui {
 namespace {
 
-bool isRefusal(const rules::Finding& finding)
-{
-    return finding.severity == rules::Severity::Error;
-}
-
 /// A scroll area follows Tab by itself, but not the focus that a new row takes.
 QWidget* scrollingToFocus(QWidget* content)
 {
@@ -42,9 +37,10 @@ QWidget* scrollingToFocus(QWidget* content)
 } // namespace
 
 RulesPage::RulesPage(client::Namespace& broker, Catalog& catalog, Workbench& workbench, QWidget* parent)
-    : Page(broker, catalog, parent), m_workbench(workbench), m_banner(new Banner), m_list(new RuleList),
-      m_editorOrEmpty(new QStackedWidget), m_editor(new RuleEditor(workbench.vocabulary())),
-      m_findings(new FindingList), m_revert(named(new QPushButton(tr("Revert")), "revertRules", {})),
+    : Page(broker, catalog, parent), m_workbench(workbench), m_check(new DraftCheck(workbench, m_topic, this)),
+      m_banner(new Banner), m_list(new RuleList), m_editorOrEmpty(new QStackedWidget),
+      m_editor(new RuleEditor(workbench.vocabulary())), m_findings(new FindingList),
+      m_revert(named(new QPushButton(tr("Revert")), "revertRules", {})),
       m_save(named(new QPushButton(tr("Save")), "saveRules", {})), m_test(new TestPanel(workbench, m_topic))
 {
     QToolButton* makeRule = iconButton("wand-sparkles", tr("Make a rule from this message…"));
@@ -63,9 +59,6 @@ RulesPage::RulesPage(client::Namespace& broker, Catalog& catalog, Workbench& wor
     auto* layout = tightLayout<QVBoxLayout>(this);
     layout->addWidget(splitter);
 
-    m_pause.setSingleShot(true);
-    m_pause.setInterval(std::chrono::milliseconds(300));
-    connect(&m_pause, &QTimer::timeout, this, &RulesPage::startReview);
     connectRuleList();
     connect(makeRule, &QToolButton::clicked, this, &RulesPage::addFromTestMessage);
     connect(m_editor, &RuleEditor::edited, this, &RulesPage::takeEdit);
@@ -75,10 +68,13 @@ RulesPage::RulesPage(client::Namespace& broker, Catalog& catalog, Workbench& wor
     connect(&workbench, &Workbench::testMessageChanged, this, &RulesPage::showVerdicts);
     connect(&workbench, &Workbench::trafficChanged, this, [this] {
         if (isLoaded()) {
-            lint();
-            startReview();
+            m_check->takeTraffic();
         }
     });
+    connect(m_check, &DraftCheck::findingsChanged, this, &RulesPage::showFindings);
+    connect(m_check, &DraftCheck::reviewed, this, &RulesPage::showReplay);
+    connect(m_check, &DraftCheck::reviewSkipped, this,
+            [this] { m_replay->showNote(tr("The replay waits until the errors are gone.")); });
     new QShortcut(QKeySequence("Ctrl+."), this, [this] { m_findings->takeFirstOffer(); });
 }
 
@@ -184,7 +180,10 @@ void RulesPage::save(Reply<> reply)
         reply(Done());
         return;
     }
-    if (const QString obstacle = obstacleToSaving(); !obstacle.isEmpty()) {
+    if (const std::optional<rules::Finding> refusal = m_check->refusal()) {
+        reveal(refusal->rule);
+        const QString obstacle =
+            refusal->rule.isEmpty() ? refusal->message : tr("Rule '%1': %2").arg(refusal->rule, refusal->message);
         m_banner->showMessage(State::Error, tr("Not saved. %1").arg(obstacle));
         m_refused = true;
         reply(Error(ErrorKind::InvalidArgument, obstacle));
@@ -321,55 +320,19 @@ void RulesPage::draftChanged()
     setUnsavedEdits(m_draft.isModified() || !m_editor->unreadInput().isEmpty());
     m_save->setEnabled(hasUnsavedEdits());
     m_revert->setEnabled(hasUnsavedEdits());
-    m_reviewing.cancel();
-    m_reviewed.clear(); // Their fixes are for the text as it was.
     m_replay->setStale();
-    m_pause.start();
-    lint();
+    m_check->start(m_subscription, current() ? current()->name : QString(),
+                   current() ? m_editor->problem() : QString());
     showVerdicts();
 }
 
-void RulesPage::lint()
+void RulesPage::showReplay(const Review& review)
 {
-    m_linted = rules::lint(m_topic, m_subscription, m_workbench.vocabulary());
-    if (const QString problem = m_editor->problem(); current() && !problem.isEmpty()) {
-        // The form says better what is wrong than the parser can from the text.
-        std::erase_if(m_linted,
-                      [&](const auto& finding) { return finding.rule == current()->name && isRefusal(finding); });
-        m_linted.push_back({"unfinished", rules::Severity::Error, problem, address().subscription, current()->name});
+    if (isLoaded() && m_draft.isModified()) {
+        m_replay->showReview(review);
+    } else {
+        m_replay->showNote(tr("Saved. Edits are replayed over recent messages here."));
     }
-    try {
-        validate({EntityKind::Subscription, address(), {}, m_draft.rules});
-    } catch (const Error& error) {
-        m_linted.push_back({"name", rules::Severity::Error, error.message(), address().subscription});
-    }
-    showFindings();
-}
-
-void RulesPage::startReview()
-{
-    if (!isLoaded() || m_pause.isActive()) {
-        return;
-    }
-    if (std::ranges::any_of(m_linted, isRefusal)) {
-        m_replay->showNote(tr("The replay waits until the errors are gone."));
-        return;
-    }
-    m_reviewing.start([saved = m_workbench.savedRules(), draft = m_topic, subscription = m_subscription,
-                       traffic = m_workbench.traffic(),
-                       tests = m_workbench.tests()] { return review(saved, draft, subscription, traffic, tests); },
-                      [this](const Review& result) {
-                          if (!isLoaded()) {
-                              return;
-                          }
-                          m_reviewed = result.findings;
-                          showFindings();
-                          if (m_draft.isModified()) {
-                              m_replay->showReview(result);
-                          } else {
-                              m_replay->showNote(tr("Saved. Edits are replayed over recent messages here."));
-                          }
-                      });
 }
 
 void RulesPage::showFindings()
@@ -378,8 +341,7 @@ void RulesPage::showFindings()
     const auto isShown = [&](const rules::Finding& finding) {
         return isHere(finding) && current() && finding.rule == current()->name;
     };
-    std::vector<rules::Finding> findings = m_linted;
-    findings.insert(findings.end(), m_reviewed.begin(), m_reviewed.end());
+    std::vector<rules::Finding> findings = m_check->findings();
     std::ranges::stable_sort(findings, {}, [&](const rules::Finding& finding) {
         return std::tuple(finding.severity == rules::Severity::Information, !isShown(finding), finding.severity);
     });
@@ -404,7 +366,7 @@ void RulesPage::showVerdicts()
         return;
     }
     const rules::TopicExplanation outcome = m_workbench.outcomeIn(m_topic);
-    m_list->showRules(m_draft, m_current, outcome.subscriptions.at(m_subscription).verdicts, m_linted);
+    m_list->showRules(m_draft, m_current, outcome.subscriptions.at(m_subscription).verdicts, m_check->findings());
     m_test->showOutcome(outcome, current() ? std::vector{rules::RulePlace{m_subscription, m_current}}
                                            : std::vector<rules::RulePlace>());
 }
@@ -417,19 +379,6 @@ bool RulesPage::isLoaded() const
 const Rule* RulesPage::current() const
 {
     return m_current < m_draft.rules.size() ? &m_draft.rules[m_current] : nullptr;
-}
-
-QString RulesPage::obstacleToSaving()
-{
-    const auto refusal = std::ranges::find_if(m_linted, isRefusal);
-    if (refusal == m_linted.end()) {
-        return {};
-    }
-    const rules::Finding finding = *refusal;
-    if (m_editor->problem().isEmpty()) {
-        reveal(finding.rule);
-    }
-    return finding.rule.isEmpty() ? finding.message : tr("Rule '%1': %2").arg(finding.rule, finding.message);
 }
 
 } // namespace busbar::ui

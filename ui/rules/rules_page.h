@@ -10,6 +10,7 @@ class QStackedWidget;
 namespace busbar::ui {
 
 class Banner;
+class DraftCheck;
 class FindingList;
 class ReplayView;
 class RuleEditor;
@@ -53,14 +54,12 @@ private:
     void applyFix(const rules::Finding& finding, const rules::Fix& fix);
 
     void draftChanged();
-    void lint();
-    void startReview();
+    void showReplay(const Review& review);
     void showFindings();
     void showVerdicts();
 
     bool isLoaded() const;
     const Rule* current() const;
-    QString obstacleToSaving();
 
     Workbench& m_workbench;
     Address m_loaded; ///< The subscription that the draft is of.
@@ -68,12 +67,9 @@ private:
     rules::TopicRules m_topic; ///< The workbench's, with the draft in place of this subscription's rules.
     std::size_t m_subscription = 0;
     std::size_t m_current = 0;
-    std::vector<rules::Finding> m_linted;
-    std::vector<rules::Finding> m_reviewed;
     bool m_saving = false;
     bool m_refused = false; ///< The banner says why the draft was not saved, until the next edit.
-    QTimer m_pause;
-    LatestJob m_reviewing;
+    DraftCheck* m_check;
 
     Banner* m_banner;
     RuleList* m_list;

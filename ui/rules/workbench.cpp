@@ -26,14 +26,11 @@ Workbench::Workbench(client::Namespace& broker, Catalog& catalog, QObject* paren
 
 void Workbench::open(const Address& topic)
 {
-    const EntityInfo* info = m_catalog.find(topic);
-    if (!info) {
-        return;
-    }
     if (topic != m_topic.address) {
         leaveFor(topic);
     }
-    m_topic = info->description;
+    const EntityInfo* info = m_catalog.find(topic);
+    m_topic = info ? info->description : EntityDescription{EntityKind::Topic, topic};
     std::vector<const EntityDescription*> subscriptions;
     for (const EntityInfo* subscription : m_catalog.subscriptionsOf(topic)) {
         subscriptions.push_back(&subscription->description);

@@ -71,6 +71,7 @@ void run()
 {
     const test::WorkbenchUser user(test::manySuppliers(subscriptionCount));
     std::vector<Message> orders;
+    orders.reserve(messageCount);
     for (qint64 order = 0; order < messageCount; ++order) {
         orders.push_back(test::purchaseOrder(order % subscriptionCount + 1, order % 3 == 0 ? "EU" : "UK"));
     }

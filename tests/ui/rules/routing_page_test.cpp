@@ -47,6 +47,7 @@ private slots:
         const QAbstractItemModelTester tester(user.find<ui::Diagram>()->model());
         QCOMPARE(litLanes(user), QStringList{"north-mill › north-mill"});
         user.waitForText("findings", "supplierCode");
+        QVERIFY(!user.textOf("findings").contains('\n')); // The sample's one gap, said once.
         user.screenshots("routing");
 
         user.clickRow("testProperties", 0, 2);

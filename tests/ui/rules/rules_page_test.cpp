@@ -134,6 +134,34 @@ private slots:
         QVERIFY(user.savedRules("harbour-foods") == merged);
     }
 
+    void asksBeforeLeavingUnsavedEdits()
+    {
+        const WorkbenchUser user;
+        user.openRules("harbour-foods");
+        user.retype("filterEditor", "a = 1");
+        user.openRouting();
+        user.click("cancel");
+        QCOMPARE(user.textOf("filterEditor"), "a = 1");
+        user.openRouting();
+        user.click("saveEdits");
+        QVERIFY(user.find("routingDiagram"));
+        QVERIFY(user.savedRules("harbour-foods").front().filter == Filter(SqlExpression{"a = 1"}));
+    }
+
+    void keepsEditsWhenTheTopicIsDeleted()
+    {
+        const WorkbenchUser user;
+        user.sendOrdersAndOpen("harbour-foods");
+        user.retype("filterEditor", "a = 1");
+        user.ask([&](const auto& reply) { user.broker().remove({ordersTopic}, reply); });
+        waitUntil("the window to hear of it", [&] { return !user.catalog().find({ordersTopic}); });
+        user.type("0");
+        user.click("saveRules");
+        user.waitForText("banner", "Not saved");
+        QCOMPARE(user.textOf("filterEditor"), "a = 10");
+        QVERIFY(user.hasUnsavedEdits());
+    }
+
     void fixesAMistakeWithOneClickOrOneKey()
     {
         const WorkbenchUser user;

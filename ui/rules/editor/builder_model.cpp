@@ -267,9 +267,10 @@ QString problemOf(const Row& row)
     if (row.value.trimmed().isEmpty()) {
         return QObject::tr("The row for %1 needs a value.").arg(row.property);
     }
-    const QString expected = row.type == ValueType::Number    ? QObject::tr("a number")
-                             : row.type == ValueType::Boolean ? QObject::tr("true or false")
-                                                              : QObject::tr("a value");
+    if (row.type == ValueType::Boolean) {
+        return QObject::tr("In the row for %1, '%2' is neither true nor false.").arg(row.property, row.value);
+    }
+    const QString expected = row.type == ValueType::Number ? QObject::tr("a number") : QObject::tr("a value");
     return QObject::tr("In the row for %1, '%2' is not %3.").arg(row.property, row.value, expected);
 }
 

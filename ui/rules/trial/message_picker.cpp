@@ -1,6 +1,7 @@
 #include "ui/rules/trial/message_picker.h"
 
 #include "ui/rules/editor/conversion.h"
+#include "ui/widgets/format.h"
 #include "ui/widgets/helpers.h"
 
 #include <QHeaderView>
@@ -42,10 +43,11 @@ std::vector<Candidate> candidatesOf(const rules::TopicRules& topic, const std::v
     for (const RuleTest& test : tests) {
         add(testMessageOf(test), MessagePicker::tr("Test: %1").arg(test.name));
     }
-    for (auto record = traffic.rbegin(); record != traffic.rend(); ++record) {
-        const QTime time = QDateTime::fromMSecsSinceEpoch(record->enqueuedTime.time_since_epoch().count()).time();
-        add(testMessageOf(*record, topic), QString("#%1   %2").arg(record->sequenceNumber).arg(time.toString()));
+    for (const TrafficRecord& record : traffic) {
+        const TestMessage test = testMessageOf(record, topic);
+        add(test, test.origin + "   " + formatTime(record.enqueuedTime));
     }
+    std::reverse(candidates.begin() + std::ssize(tests), candidates.end());
     return candidates;
 }
 
