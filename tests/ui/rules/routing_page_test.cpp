@@ -1,6 +1,7 @@
 #include "support/registry.h"
 #include "tests/ui/rules/workbench_user.h"
 #include "ui/rules/routing/diagram.h"
+#include "ui/rules/routing/lane_painter.h"
 
 #include <QAbstractItemModelTester>
 
@@ -60,6 +61,13 @@ private slots:
         QVERIFY(user.textOf("explanation").contains("supplierCode = 2 | false"));
         user.type("\n");
         QCOMPARE(user.textOf("ruleName"), "north-mill-depot");
+
+        user.openRouting();
+        const auto* diagram = user.find<ui::Diagram>();
+        const QPoint forward =
+            ui::LaneLayout(lanesOf(user), diagram->visualRect(lanesOf(user).index(0))).forward.center();
+        QTest::mouseDClick(diagram->viewport(), Qt::LeftButton, {}, forward);
+        QCOMPARE(user.find<ui::Page>()->address().path(), "invoices");
     }
 
     void followsCountsAndRules()

@@ -63,6 +63,20 @@ private slots:
         QVERIFY(user.savedRules("north-mill") == expected);
     }
 
+    void addsTheCatchAllAndDuplicatesRules()
+    {
+        const WorkbenchUser user;
+        user.openRules("unrouted");
+        user.trigger("addCatchAllRule");
+        QVERIFY(user.textOf("filterEditor").endsWith("OR supplierCode IS NULL"));
+        user.trigger("duplicateRule");
+        user.trigger("deleteRule");
+        user.click("bannerOffer"); // Keep it.
+        user.trigger("addCorrelationRule");
+        QVERIFY(user.find("correlationForm"));
+        QCOMPARE(user.textOf("ruleList"), "everyone-else\ncatch-all\ncatch-all-2\nrule");
+    }
+
     void saysThatASubscriptionWithoutRulesGetsNothing()
     {
         const WorkbenchUser user;
@@ -274,6 +288,14 @@ private slots:
         const SqlExpression expected{"sys.Label = 'it''s' AND [event-kind] = 4 AND placed = @p1", {{"@p1", placed}}};
         QVERIFY(user.savedRules("harbour-foods").back().filter == Filter(expected));
         QVERIFY(user.textOf("destinations").contains("harbour-foods"));
+
+        user.click("makeRule");
+        user.type(" "); // Ticks the first.
+        user.click("asCorrelation");
+        user.click("accept");
+        user.save();
+        QVERIFY(user.savedRules("harbour-foods").back().filter ==
+                Filter(CorrelationFilter{{.properties = {{"event-kind", qint32{4}}}}}));
     }
 };
 

@@ -12,10 +12,33 @@
 #include <QPainter>
 #include <QScopedValueRollback>
 #include <QScrollArea>
-#include <QSplitter>
 #include <QToolButton>
 
 namespace busbar::ui {
+namespace {
+
+/// Takes no more height than its content needs.
+class SnugScrollArea : public QScrollArea {
+public:
+    explicit SnugScrollArea(QWidget* content)
+    {
+        setFrameShape(NoFrame);
+        setFocusPolicy(Qt::NoFocus);
+        setWidgetResizable(true);
+        setWidget(content);
+    }
+
+protected:
+    bool eventFilter(QObject* watched, QEvent* event) override
+    {
+        if (watched == widget() && (event->type() == QEvent::LayoutRequest || event->type() == QEvent::Show)) {
+            setMaximumHeight(widget()->sizeHint().height());
+        }
+        return QScrollArea::eventFilter(watched, event);
+    }
+};
+
+} // namespace
 
 /// A sentence on a tint of its state's colour.
 class TestPanel::Outcome : public QLabel {
@@ -57,22 +80,11 @@ TestPanel::TestPanel(Workbench& workbench, const rules::TopicRules& topic, QWidg
       m_fields(new MessageFieldsEditor), m_outcome(named(new Outcome, "destinations", {})),
       m_explanation(named(new NoteList, "explanation", tr("What the rules make of the test message")))
 {
-    auto* result = new QWidget;
-    auto* resultLayout = tightLayout<QVBoxLayout>(result);
-    resultLayout->addWidget(m_outcome);
-    resultLayout->addWidget(m_explanation, 1);
-
-    auto* splitter = new QSplitter(Qt::Vertical);
-    splitter->setChildrenCollapsible(false);
-    splitter->addWidget(makeMessageForm());
-    splitter->addWidget(result);
-    splitter->setStretchFactor(1, 1);
-    splitter->setSizes({fontMetrics().height() * 18, 1});
-    rememberLayout(splitter, "rules/testMessage");
-
     auto* layout = tightLayout<QVBoxLayout>(this);
     layout->addWidget(makeHeader());
-    layout->addWidget(splitter, 1);
+    layout->addWidget(makeMessageForm(), 1);
+    layout->addWidget(m_outcome);
+    layout->addWidget(m_explanation, 1);
 
     connect(m_properties, &PropertyTable::edited, this, &TestPanel::takeEdit);
     connect(m_fields, &MessageFieldsEditor::edited, this, &TestPanel::takeEdit);
@@ -133,7 +145,7 @@ QWidget* TestPanel::makeMessageForm()
     layout->addWidget(m_properties);
     layout->addWidget(m_fields);
     layout->addStretch();
-    auto* scroller = qobject_cast<QScrollArea*>(scrolling(form));
+    auto* scroller = new SnugScrollArea(form);
     connect(m_properties->selectionModel(), &QItemSelectionModel::currentChanged, scroller,
             [this, scroller](const QModelIndex& cell) {
                 scroller->ensureVisible(0, m_properties->viewport()->y() + m_properties->visualRect(cell).center().y(),
@@ -166,8 +178,11 @@ void TestPanel::showOutcome(const rules::TopicExplanation& outcome, const std::v
     ExplanationNotes lines;
     const rules::Arrival arrival = m_workbench.testArrival();
     for (const rules::RulePlace place : explained) {
-        lines.add(placeName(m_topic.subscriptions()[place.subscription].name, m_topic.rule(place).name()),
-                  rules::explain(m_topic, place, m_workbench.testMessage().message, arrival));
+        const rules::CompiledRule& rule = m_topic.rule(place);
+        lines.add(placeName(m_topic.subscriptions()[place.subscription].name, rule.name()),
+                  rule.isValid()
+                      ? rules::explain(m_topic, place, m_workbench.testMessage().message, arrival)
+                      : rules::RuleExplanation{.summary = tr("It has an error, so it matches nothing yet.")});
     }
     m_sources = std::move(lines.sources);
     m_explanation->setNotes(std::move(lines.notes));
