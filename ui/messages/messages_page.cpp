@@ -120,6 +120,7 @@ void MessagesPage::showSource(SubQueue subQueue)
     m_banner->dismiss();
     m_details->clear();
     m_details->hide();
+    m_removedByUser = false;
     m_model->setSource({address().name, address().subscription, subQueue});
     m_content->setCurrentIndex(messageCount() > 0 ? 0 : 1);
     showCounts();
@@ -150,8 +151,11 @@ void MessagesPage::showPage()
     m_content->setCurrentIndex(isEmpty ? 1 : 0);
     if (isEmpty) {
         m_details->clear();
-    } else if (!m_details->message()) {
-        m_table->selectRow(std::max(0, m_table->currentIndex().row()));
+        m_removedByUser = false;
+    } else if (!m_details->message() || (isShownMessageGone() && std::exchange(m_removedByUser, false))) {
+        const QModelIndex next = m_model->index(std::max(0, m_table->currentIndex().row()), 0);
+        m_table->selectionModel()->setCurrentIndex(next,
+                                                   QItemSelectionModel::ClearAndSelect | QItemSelectionModel::Rows);
     }
     showSelection();
 }
@@ -162,10 +166,15 @@ void MessagesPage::showSelection()
     if (current >= 0 && m_table->selectionModel()->isRowSelected(current)) {
         m_details->setMessage(m_model->at(current));
         m_details->show();
-    } else if (m_details->message() && !m_model->rowOf(m_details->message()->stamp.sequenceNumber)) {
+    } else if (isShownMessageGone()) {
         m_details->markGone();
     }
     showCounts();
+}
+
+bool MessagesPage::isShownMessageGone() const
+{
+    return m_details->message() && !m_model->rowOf(m_details->message()->stamp.sequenceNumber);
 }
 
 qint64 MessagesPage::messageCount() const
@@ -227,14 +236,15 @@ void MessagesPage::explainEmptiness()
 Reply<qint64> MessagesPage::reportCount(const QString& doing, const QString& done)
 {
     m_busy = true;
+    m_removedByUser = true;
     m_banner->showMessage(State::Info, doing);
     showCounts();
     return whileShown<qint64>([this, done](const Result<qint64>& result) {
         m_busy = false;
         if (result.ok()) {
             m_banner->showMessage(State::Success, done.arg(countOf(result.value(), tr("message"))));
-            m_details->clear();
         } else {
+            m_removedByUser = false;
             m_banner->showError(result.error());
         }
         m_model->markStale();

@@ -40,6 +40,7 @@ private:
     void showSelection();
     void showCounts();
     void explainEmptiness();
+    bool isShownMessageGone() const;
     qint64 messageCount() const;
 
     void resubmit(const std::optional<std::vector<qint64>>& sequenceNumbers);
@@ -64,6 +65,7 @@ private:
     QAction* m_purge = nullptr;
     bool m_readFailed = false;
     bool m_busy = false;
+    bool m_removedByUser = false; ///< Then the selection moves on when the shown message goes.
 };
 
 } // namespace busbar::ui
