@@ -6,17 +6,24 @@ namespace Interop;
 /// <summary>This SDK predates UseDevelopmentEmulator, so it always speaks TLS.</summary>
 public sealed class OldSdkTests : IAsyncDisposable
 {
-    private readonly ServiceBusClient _client = new(Broker.SharedOverTls, new ServiceBusClientOptions { RetryOptions = { MaxRetries = 0 } });
+    private readonly ServiceBusClient _client = new(
+        Broker.SharedOverTls,
+        new ServiceBusClientOptions { RetryOptions = { MaxRetries = 0 } }
+    );
     private readonly string _queue = $"e{Guid.NewGuid():N}";
 
     public OldSdkTests()
     {
         // It has no setting for the port and would dial 5671, so the broker's is put where it keeps the address.
         const BindingFlags any = BindingFlags.Instance | BindingFlags.Public | BindingFlags.NonPublic;
-        var connection = "Connection.InnerClient.ConnectionScope.ActiveConnection".Split('.')
+        var connection = "Connection.InnerClient.ConnectionScope.ActiveConnection"
+            .Split('.')
             .Aggregate((object)_client, (owner, name) => owner.GetType().GetProperty(name, any)!.GetValue(owner)!);
         var opener = ((Delegate)connection.GetType().GetField("createObjectAsync", any)!.GetValue(connection)!).Target!;
-        opener.GetType().GetField("connectionEndpoint", any)!.SetValue(opener, new Uri($"amqps://localhost:{Broker.Shared.Port}"));
+        opener
+            .GetType()
+            .GetField("connectionEndpoint", any)!
+            .SetValue(opener, new Uri($"amqps://localhost:{Broker.Shared.Port}"));
     }
 
     public ValueTask DisposeAsync() => _client.DisposeAsync();
@@ -25,7 +32,9 @@ public sealed class OldSdkTests : IAsyncDisposable
     public async Task SendsPeeksAndSettles()
     {
         await Broker.Shared.Apply("queue", _queue, new { });
-        await _client.CreateSender(_queue).SendMessagesAsync([new("one") { ApplicationProperties = { ["total"] = 2.5m } }, new("two")]);
+        await _client
+            .CreateSender(_queue)
+            .SendMessagesAsync([new("one") { ApplicationProperties = { ["total"] = 2.5m } }, new("two")]);
         var receiver = _client.CreateReceiver(_queue);
         Assert.Equal(2, (await receiver.PeekMessagesAsync(10)).Count);
         await receiver.AbandonMessageAsync(await receiver.ReceiveMessageAsync());
@@ -36,7 +45,10 @@ public sealed class OldSdkTests : IAsyncDisposable
         await receiver.CompleteMessageAsync(await receiver.ReceiveDeferredMessageAsync(message.SequenceNumber));
         await receiver.DeadLetterMessageAsync(await receiver.ReceiveMessageAsync(), "Invalid");
 
-        var deadLetters = _client.CreateReceiver(_queue, new ServiceBusReceiverOptions { SubQueue = SubQueue.DeadLetter });
+        var deadLetters = _client.CreateReceiver(
+            _queue,
+            new ServiceBusReceiverOptions { SubQueue = SubQueue.DeadLetter }
+        );
         var dead = await deadLetters.ReceiveMessageAsync();
         Assert.Equal(("two", "Invalid"), (dead.Body.ToString(), dead.DeadLetterReason));
         await Broker.Shared.Advance("2 min");
@@ -48,7 +60,9 @@ public sealed class OldSdkTests : IAsyncDisposable
     public async Task SchedulesIntoASessionAndLosesItsLock()
     {
         await Broker.Shared.Apply("queue", _queue, new { requiresSession = true });
-        await _client.CreateSender(_queue).ScheduleMessageAsync(new("later") { SessionId = "a" }, DateTimeOffset.UtcNow.AddHours(1));
+        await _client
+            .CreateSender(_queue)
+            .ScheduleMessageAsync(new("later") { SessionId = "a" }, DateTimeOffset.UtcNow.AddHours(1));
         await Broker.Shared.Advance("1 h");
         var session = await _client.AcceptNextSessionAsync(_queue);
         await session.RenewSessionLockAsync();

@@ -53,10 +53,10 @@ public class AccessTests : Scenario
     public async Task EveryTransportCarriesMessages(ServiceBusTransportType transport, bool tls)
     {
         await AssertCarries(Connect(tls ? Broker.SharedOverTls : null, options =>
-        {
-            options.TransportType = transport;
-            options.CustomEndpointAddress = tls ? Broker.Endpoint : null;
-        }));
+            {
+                options.TransportType = transport;
+                options.CustomEndpointAddress = tls ? Broker.Endpoint : null;
+            }));
     }
 
     [Fact]
@@ -67,7 +67,11 @@ public class AccessTests : Scenario
         await using var client = new ServiceBusClient("localhost", new EntraCredential(TimeSpan.FromHours(1)), options);
         await AssertCarries(client);
 
-        await using var expired = new ServiceBusClient("localhost", new EntraCredential(TimeSpan.FromHours(-1)), options);
+        await using var expired = new ServiceBusClient(
+            "localhost",
+            new EntraCredential(TimeSpan.FromHours(-1)),
+            options
+        );
         await Assert.ThrowsAsync<UnauthorizedAccessException>(() => AssertCarries(expired));
     }
 
@@ -78,7 +82,11 @@ public class AccessTests : Scenario
         await Administer(Broker.SharedOverTls).CreateQueueAsync(queue);
         var options = AdminOptions();
         options.AddPolicy(new PortPolicy(Broker.Port), HttpPipelinePosition.PerCall);
-        var withToken = new ServiceBusAdministrationClient("localhost", new EntraCredential(TimeSpan.FromHours(1)), options);
+        var withToken = new ServiceBusAdministrationClient(
+            "localhost",
+            new EntraCredential(TimeSpan.FromHours(1)),
+            options
+        );
         Assert.True(await withToken.QueueExistsAsync(queue));
     }
 
@@ -104,7 +112,9 @@ public class AccessTests : Scenario
         (AccessRights Needs, Func<Task> Attempt)[] operations =
         [
             (AccessRights.Send, () => client.CreateSender(queue).SendMessageAsync(new("one"))),
-            (AccessRights.Send, () => client.CreateSender(queue).ScheduleMessageAsync(new("one"), DateTimeOffset.UtcNow.AddHours(1))),
+            (AccessRights.Send, () =>
+                client.CreateSender(queue).ScheduleMessageAsync(new("one"), DateTimeOffset.UtcNow.AddHours(1))
+            ),
             (AccessRights.Listen, () => Next(client.CreateReceiver(queue))),
             (AccessRights.Listen, () => client.CreateReceiver(queue).PeekMessageAsync()),
             (AccessRights.Manage, () => Administer(connectionString).GetQueueAsync(queue)),
@@ -126,12 +136,18 @@ public class AccessTests : Scenario
     {
         public override AccessToken GetToken(TokenRequestContext requestContext, CancellationToken cancellationToken)
         {
-            var claims = $$"""{"aud":"https://servicebus.azure.net","exp":{{(DateTimeOffset.UtcNow + lifetime).ToUnixTimeSeconds()}}}""";
-            return new($"{Encode("""{"alg":"RS256"}""")}.{Encode(claims)}.{Encode("signature")}", DateTimeOffset.UtcNow.AddHours(1));
+            var claims =
+                $$"""{"aud":"https://servicebus.azure.net","exp":{{(DateTimeOffset.UtcNow + lifetime).ToUnixTimeSeconds()}}}""";
+            return new(
+                $"{Encode("""{"alg":"RS256"}""")}.{Encode(claims)}.{Encode("signature")}",
+                DateTimeOffset.UtcNow.AddHours(1)
+            );
         }
 
-        public override ValueTask<AccessToken> GetTokenAsync(TokenRequestContext requestContext, CancellationToken cancellationToken) =>
-            new(GetToken(requestContext, cancellationToken));
+        public override ValueTask<AccessToken> GetTokenAsync(
+            TokenRequestContext requestContext,
+            CancellationToken cancellationToken
+        ) => new(GetToken(requestContext, cancellationToken));
 
         private static string Encode(string text) =>
             Convert.ToBase64String(Encoding.UTF8.GetBytes(text)).TrimEnd('=').Replace('+', '-').Replace('/', '_');

@@ -22,7 +22,10 @@ public class AdministrationTests : Scenario
             EnableBatchedOperations = false,
             Status = EntityStatus.SendDisabled,
             UserMetadata = "<notes> & \"more\"",
-            AuthorizationRules = { new SharedAccessAuthorizationRule("all", [AccessRights.Manage, AccessRights.Send, AccessRights.Listen]) },
+            AuthorizationRules =
+            {
+                new SharedAccessAuthorizationRule("all", [AccessRights.Manage, AccessRights.Send, AccessRights.Listen]),
+            },
         };
         QueueProperties created = await Admin.CreateQueueAsync(wanted);
         Assert.Equal(wanted, new CreateQueueOptions(created));
@@ -91,12 +94,25 @@ public class AdministrationTests : Scenario
         await Admin.DeleteRuleAsync(topic, "s", RuleProperties.DefaultRuleName);
         var sql = new SqlRuleFilter("total > @limit AND due < @date AND region = @region AND wait < @wait")
         {
-            Parameters = { ["@limit"] = 100, ["@date"] = new DateTime(2030, 1, 2, 0, 0, 0, DateTimeKind.Utc), ["@region"] = "EU", ["@wait"] = TimeSpan.FromHours(1) },
+            Parameters =
+            {
+                ["@limit"] = 100,
+                ["@date"] = new DateTime(2030, 1, 2, 0, 0, 0, DateTimeKind.Utc),
+                ["@region"] = "EU",
+                ["@wait"] = TimeSpan.FromHours(1),
+            },
         };
         CreateRuleOptions[] wanted =
         [
             new("a", sql) { Action = new SqlRuleAction("SET rate = @rate") { Parameters = { ["@rate"] = 0.5 } } },
-            new("b", new CorrelationRuleFilter { Subject = "order", ApplicationProperties = { ["big"] = 5_000_000_000L, ["rush"] = true } }),
+            new(
+                "b",
+                new CorrelationRuleFilter
+                {
+                    Subject = "order",
+                    ApplicationProperties = { ["big"] = 5_000_000_000L, ["rush"] = true },
+                }
+            ),
             new("c", new FalseRuleFilter()),
         ];
         foreach (var rule in wanted)
@@ -117,11 +133,27 @@ public class AdministrationTests : Scenario
     {
         var topic = await NewTopic();
         string[] names = [.. Enumerable.Range(100, 105).Select(number => $"{topic}-{number}")];
-        await Task.WhenAll(names.Select(name => Task.WhenAll(
-            Admin.CreateQueueAsync(name), Admin.CreateTopicAsync("t" + name), Admin.CreateSubscriptionAsync(topic, name))));
-        Assert.Equal(names, (await All(Admin.GetQueuesAsync())).Select(queue => queue.Name).Where(name => name.StartsWith(topic)));
-        Assert.Equal(names.Length, (await All(Admin.GetTopicsRuntimePropertiesAsync())).Count(each => each.Name.StartsWith("t" + topic)));
-        Assert.Equal(names, (await All(Admin.GetSubscriptionsAsync(topic))).Select(subscription => subscription.SubscriptionName));
+        await Task.WhenAll(
+            names.Select(name =>
+                Task.WhenAll(
+                    Admin.CreateQueueAsync(name),
+                    Admin.CreateTopicAsync("t" + name),
+                    Admin.CreateSubscriptionAsync(topic, name)
+                )
+            )
+        );
+        Assert.Equal(
+            names,
+            (await All(Admin.GetQueuesAsync())).Select(queue => queue.Name).Where(name => name.StartsWith(topic))
+        );
+        Assert.Equal(
+            names.Length,
+            (await All(Admin.GetTopicsRuntimePropertiesAsync())).Count(each => each.Name.StartsWith("t" + topic))
+        );
+        Assert.Equal(
+            names,
+            (await All(Admin.GetSubscriptionsAsync(topic))).Select(subscription => subscription.SubscriptionName)
+        );
     }
 
     [Fact]
@@ -129,9 +161,22 @@ public class AdministrationTests : Scenario
     {
         var (queue, receiver, message) = await Locked();
         await receiver.DeadLetterMessageAsync(message);
-        await Send(queue, new ServiceBusMessage("a"), new("b"), new("c") { ScheduledEnqueueTime = DateTimeOffset.UtcNow.AddHours(1) });
+        await Send(
+            queue,
+            new ServiceBusMessage("a"),
+            new("b"),
+            new("c") { ScheduledEnqueueTime = DateTimeOffset.UtcNow.AddHours(1) }
+        );
         QueueRuntimeProperties counts = await Admin.GetQueueRuntimePropertiesAsync(queue);
-        Assert.Equal((2, 1, 1, 4), (counts.ActiveMessageCount, counts.DeadLetterMessageCount, counts.ScheduledMessageCount, counts.TotalMessageCount));
+        Assert.Equal(
+            (2, 1, 1, 4),
+            (
+                counts.ActiveMessageCount,
+                counts.DeadLetterMessageCount,
+                counts.ScheduledMessageCount,
+                counts.TotalMessageCount
+            )
+        );
         Assert.True(counts.SizeInBytes > 0);
         Assert.InRange(counts.CreatedAt, DateTimeOffset.UtcNow.AddMinutes(-5), DateTimeOffset.UtcNow);
 
@@ -159,8 +204,12 @@ public class AdministrationTests : Scenario
         await AssertFails(MessagingEntityNotFound, () => Admin.DeleteTopicAsync("missing"));
         await AssertFails(MessagingEntityNotFound, () => Admin.CreateSubscriptionAsync("missing", "s"));
         await AssertFails(MessagingEntityNotFound, () => Admin.GetRuleAsync(topic, "s", "missing"));
-        await Assert.ThrowsAsync<ArgumentException>(() => NewQueue(options => options.LockDuration = TimeSpan.FromMinutes(6)));
+        await Assert.ThrowsAsync<ArgumentException>(() =>
+            NewQueue(options => options.LockDuration = TimeSpan.FromMinutes(6))
+        );
         await Assert.ThrowsAsync<ArgumentException>(() => NewQueue(options => options.ForwardTo = "missing"));
-        await Assert.ThrowsAsync<ArgumentException>(() => Admin.CreateRuleAsync(topic, "s", new("bad", new SqlRuleFilter("total >"))));
+        await Assert.ThrowsAsync<ArgumentException>(() =>
+            Admin.CreateRuleAsync(topic, "s", new("bad", new SqlRuleFilter("total >")))
+        );
     }
 }

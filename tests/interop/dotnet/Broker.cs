@@ -27,15 +27,31 @@ public sealed class Broker(string connectionString)
     public int Port => Endpoint.Port;
 
     public static string Variable(string name) =>
-        Environment.GetEnvironmentVariable(name) ?? throw new InvalidOperationException($"{name} is not set: use run.py.");
+        Environment.GetEnvironmentVariable(name)
+        ?? throw new InvalidOperationException($"{name} is not set: use run.py.");
 
     public Task Advance(string by) => Post("clock/advance", new { by });
 
     /// <summary>Creates or updates an entity, also with settings that Azure lacks.</summary>
     public Task Apply(string kind, string path, object settings) =>
-        Post("apply", new { entities = new[] { new { kind, path, settings } } });
+        Post(
+            "apply",
+            new
+            {
+                entities = new[]
+                {
+                    new
+                    {
+                        kind,
+                        path,
+                        settings,
+                    },
+                },
+            }
+        );
 
-    public async Task<JsonNode> Describe(string path) => (await Http.GetFromJsonAsync<JsonNode>(Route($"entities/{path}")))!;
+    public async Task<JsonNode> Describe(string path) =>
+        (await Http.GetFromJsonAsync<JsonNode>(Route($"entities/{path}")))!;
 
     public async Task Post(string route, object body)
     {

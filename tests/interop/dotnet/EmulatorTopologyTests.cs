@@ -6,20 +6,32 @@ public class EmulatorTopologyTests : Scenario
     public override ValueTask InitializeAsync()
     {
         Assert.SkipWhen(Broker.Variable("BUSBAR_EMULATOR_TOPOLOGY") == "", "The reference folder is absent.");
-        Use(new Broker($"Endpoint=sb://localhost:{Broker.Port};SharedAccessKeyName=RootManageSharedAccessKey;"
-                       + "SharedAccessKey=SAS_KEY_VALUE;UseDevelopmentEmulator=true;"));
+        Use(
+            new Broker(
+                $"Endpoint=sb://localhost:{Broker.Port};SharedAccessKeyName=RootManageSharedAccessKey;"
+                    + "SharedAccessKey=SAS_KEY_VALUE;UseDevelopmentEmulator=true;"
+            )
+        );
         return ValueTask.CompletedTask;
     }
 
     [Fact]
     public async Task EachSubscriptionReceivesByItsRule()
     {
-        await Send("topic.1",
+        await Send(
+            "topic.1",
             new ServiceBusMessage("json") { ContentType = "application/json" },
             Message("property", "prop1", "value1"),
-            new ServiceBusMessage("sql") { MessageId = "123456", ApplicationProperties = { ["userProp1"] = "value1" } });
+            new ServiceBusMessage("sql") { MessageId = "123456", ApplicationProperties = { ["userProp1"] = "value1" } }
+        );
 
-        string[][] expected = [["json"], ["property"], ["json", "property", "sql"], ["sql"]];
+        string[][] expected =
+        [
+            ["json"],
+            ["property"],
+            ["json", "property", "sql"],
+            ["sql"],
+        ];
         List<ServiceBusReceivedMessage> received = [];
         for (var index = 0; index < expected.Length; index++)
         {
@@ -44,7 +56,10 @@ public class EmulatorTopologyTests : Scenario
             await receiver.AbandonMessageAsync(await Next(receiver));
         }
 
-        var dead = await Next(Client.CreateReceiver("queue.1", new ServiceBusReceiverOptions { SubQueue = SubQueue.DeadLetter }), 2);
+        var dead = await Next(
+            Client.CreateReceiver("queue.1", new ServiceBusReceiverOptions { SubQueue = SubQueue.DeadLetter }),
+            2
+        );
         Assert.Equal(["refused", "poison"], Bodies(dead));
         Assert.Equal(("Invalid", "No supplier"), (dead[0].DeadLetterReason, dead[0].DeadLetterErrorDescription));
         Assert.Equal("MaxDeliveryCountExceeded", dead[1].DeadLetterReason);

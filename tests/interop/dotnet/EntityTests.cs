@@ -36,7 +36,9 @@ public class EntityTests : Scenario
         var subscription = await Subscribe(topic, "s");
         await Assert.ThrowsAsync<InvalidOperationException>(() => Take(topic));
         await Assert.ThrowsAsync<InvalidOperationException>(() => Send(subscription, "one"));
-        await Assert.ThrowsAsync<InvalidOperationException>(async () => await Send(DeadLetters(await NewQueue()), "one"));
+        await Assert.ThrowsAsync<InvalidOperationException>(async () =>
+            await Send(DeadLetters(await NewQueue()), "one")
+        );
     }
 
     [Fact]
@@ -49,7 +51,9 @@ public class EntityTests : Scenario
 
         await Update(queue, properties => properties.Status = EntityStatus.SendDisabled);
         await AssertFails(MessagingEntityDisabled, () => sender.SendMessageAsync(new("refused")));
-        await AssertFails(MessagingEntityDisabled, () => sender.ScheduleMessageAsync(new("refused"), DateTimeOffset.UtcNow.AddHours(1)));
+        await AssertFails(MessagingEntityDisabled, () =>
+            sender.ScheduleMessageAsync(new("refused"), DateTimeOffset.UtcNow.AddHours(1))
+        );
         Assert.Equal("one", (await Take(queue)).Body.ToString());
 
         await Update(queue, properties => properties.Status = EntityStatus.Disabled);
@@ -81,8 +85,11 @@ public class EntityTests : Scenario
         await Send(queue, [.. Enumerable.Repeat("old", 1200)]);
 
         // Only the SDK's previews make these two public.
-        Task<int> Call(string method, params object?[] arguments) => (Task<int>)typeof(ServiceBusReceiver)
-            .GetMethod(method, BindingFlags.Instance | BindingFlags.NonPublic)!.Invoke(receiver, [.. arguments, CancellationToken.None])!;
+        Task<int> Call(string method, params object?[] arguments) =>
+            (Task<int>)
+                typeof(ServiceBusReceiver)
+                    .GetMethod(method, BindingFlags.Instance | BindingFlags.NonPublic)!
+                    .Invoke(receiver, [.. arguments, CancellationToken.None])!;
 
         Assert.Equal(0, await Call("DeleteMessagesAsync", 10, DateTimeOffset.UtcNow.AddHours(-1)));
         Assert.Equal(10, await Call("DeleteMessagesAsync", 10, null));

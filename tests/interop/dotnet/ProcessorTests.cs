@@ -13,11 +13,15 @@ public class ProcessorTests : Scenario
     {
         var queue = await NewQueue();
         string[] bodies = [.. Enumerable.Range(100, 200).Select(number => $"{number}")];
-        var processor = Client.CreateProcessor(queue, new ServiceBusProcessorOptions { MaxConcurrentCalls = 8, PrefetchCount = 20 });
+        var processor = Client.CreateProcessor(
+            queue,
+            new ServiceBusProcessorOptions { MaxConcurrentCalls = 8, PrefetchCount = 20 }
+        );
         processor.ProcessErrorAsync += Record;
-        processor.ProcessMessageAsync += args => args.Message is { SequenceNumber: 7, DeliveryCount: 1 }
-            ? throw new FormatException()
-            : _handled.Writer.WriteAsync(args.Message).AsTask();
+        processor.ProcessMessageAsync += args =>
+            args.Message is { SequenceNumber: 7, DeliveryCount: 1 }
+                ? throw new FormatException()
+                : _handled.Writer.WriteAsync(args.Message).AsTask();
         await processor.StartProcessingAsync();
         await Send(queue, bodies);
 
@@ -32,7 +36,10 @@ public class ProcessorTests : Scenario
     {
         var queue = await NewSessionQueue();
         await Send(queue, [.. Enumerable.Range(0, 40).Select(number => InSession($"s{number % 4}", $"{number / 4}"))]);
-        var processor = Client.CreateSessionProcessor(queue, new ServiceBusSessionProcessorOptions { MaxConcurrentSessions = 2 });
+        var processor = Client.CreateSessionProcessor(
+            queue,
+            new ServiceBusSessionProcessorOptions { MaxConcurrentSessions = 2 }
+        );
         processor.ProcessErrorAsync += Record;
         processor.ProcessMessageAsync += async args =>
         {

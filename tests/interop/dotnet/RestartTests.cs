@@ -28,7 +28,13 @@ public class RestartTests : Scenario
             options.RequiresDuplicateDetection = true;
             options.AuthorizationRules.Add(policy);
         });
-        await Send(queue, new ServiceBusMessage("completed") { MessageId = "seen" }, new("dead"), new("deferred"), new("abandoned"));
+        await Send(
+            queue,
+            new ServiceBusMessage("completed") { MessageId = "seen" },
+            new("dead"),
+            new("deferred"),
+            new("abandoned")
+        );
         await Client.CreateSender(queue).ScheduleMessageAsync(new("scheduled"), DateTimeOffset.UtcNow.AddHours(1));
         var receiver = Client.CreateReceiver(queue);
         await receiver.CompleteMessageAsync(await Next(receiver));
@@ -108,7 +114,9 @@ public class RestartTests : Scenario
                 }
             }
         }
-        await Assert.ThrowsAnyAsync<Exception>(() => Task.WhenAll(Enumerable.Range(0, 4).Select(_ => MoveUntilTheCrash())));
+        await Assert.ThrowsAnyAsync<Exception>(() =>
+            Task.WhenAll(Enumerable.Range(0, 4).Select(_ => MoveUntilTheCrash()))
+        );
 
         await Restart();
         var moved = Bodies(await Peek(output));
@@ -120,7 +128,9 @@ public class RestartTests : Scenario
     public async Task OpenClientsReconnect()
     {
         var queue = await NewQueue();
-        var client = Connect(configure: options => (options.RetryOptions.MaxRetries, options.RetryOptions.Delay) = (3, TimeSpan.FromMilliseconds(50)));
+        var client = Connect(configure: options =>
+            (options.RetryOptions.MaxRetries, options.RetryOptions.Delay) = (3, TimeSpan.FromMilliseconds(50))
+        );
         var (sender, receiver) = (client.CreateSender(queue), client.CreateReceiver(queue));
         await sender.SendMessageAsync(new("before"));
         var lost = await Next(receiver);
@@ -134,7 +144,9 @@ public class RestartTests : Scenario
     private async Task Start(int port)
     {
         string[] arguments = ["serve", "--port", $"{port}", "--data", _data.FullName];
-        _process = Process.Start(new ProcessStartInfo(Broker.Variable("BUSBAR_PROGRAM"), arguments) { RedirectStandardOutput = true })!;
+        _process = Process.Start(
+            new ProcessStartInfo(Broker.Variable("BUSBAR_PROGRAM"), arguments) { RedirectStandardOutput = true }
+        )!;
         var ready = await _process.StandardOutput.ReadLineAsync();
         Assert.StartsWith("Ready: ", ready);
         Use(new Broker(ready!["Ready: ".Length..]));

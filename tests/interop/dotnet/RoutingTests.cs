@@ -12,11 +12,18 @@ public class RoutingTests : Scenario
         var rules = Client.CreateRuleManager(topic, "s");
         await rules.CreateRuleAsync("plain", new TrueRuleFilter());
         await rules.CreateRuleAsync(new("double") { Action = new SqlRuleAction("SET total = total * 2") });
-        await rules.CreateRuleAsync(new("never", new FalseRuleFilter()) { Action = new SqlRuleAction("SET total = 0") });
+        await rules.CreateRuleAsync(
+            new("never", new FalseRuleFilter()) { Action = new SqlRuleAction("SET total = 0") }
+        );
         await Send(topic, Message("order", "total", 21L));
 
-        var copies = (await Peek(subscription)).Select(copy => copy.ApplicationProperties).OrderBy(properties => properties["total"]);
-        Assert.Equal([(21L, null), (42L, "double")], copies.Select(copy => ((long)copy["total"], copy.GetValueOrDefault("RuleName"))));
+        var copies = (await Peek(subscription))
+            .Select(copy => copy.ApplicationProperties)
+            .OrderBy(properties => properties["total"]);
+        Assert.Equal(
+            [(21L, null), (42L, "double")],
+            copies.Select(copy => ((long)copy["total"], copy.GetValueOrDefault("RuleName")))
+        );
     }
 
     [Fact]
@@ -31,8 +38,17 @@ public class RoutingTests : Scenario
         await manager.DeleteRuleAsync(initial.Name);
         Assert.Empty(await All(manager.GetRulesAsync()));
 
-        var correlation = new CorrelationRuleFilter("c") { Subject = "order", ReplyTo = "r", ApplicationProperties = { ["count"] = 3, ["region"] = "EU" } };
-        CreateRuleOptions[] wanted = [new("a", correlation), new("b", new SqlRuleFilter("region = 'UK'")) { Action = new SqlRuleAction("SET x = 1") }];
+        var correlation = new CorrelationRuleFilter("c")
+        {
+            Subject = "order",
+            ReplyTo = "r",
+            ApplicationProperties = { ["count"] = 3, ["region"] = "EU" },
+        };
+        CreateRuleOptions[] wanted =
+        [
+            new("a", correlation),
+            new("b", new SqlRuleFilter("region = 'UK'")) { Action = new SqlRuleAction("SET x = 1") },
+        ];
         foreach (var rule in wanted)
         {
             await manager.CreateRuleAsync(rule);
@@ -52,7 +68,11 @@ public class RoutingTests : Scenario
         var topic = await NewTopic();
         await Subscribe(topic, "s");
         var manager = Client.CreateRuleManager(topic, "s");
-        await Task.WhenAll(Enumerable.Range(0, 120).Select(number => manager.CreateRuleAsync($"r{number}", new CorrelationRuleFilter($"{number}"))));
+        await Task.WhenAll(
+            Enumerable
+                .Range(0, 120)
+                .Select(number => manager.CreateRuleAsync($"r{number}", new CorrelationRuleFilter($"{number}")))
+        );
         Assert.Equal(121, (await All(manager.GetRulesAsync())).DistinctBy(rule => rule.Name).Count());
     }
 

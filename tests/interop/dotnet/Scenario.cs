@@ -6,7 +6,10 @@ namespace Interop;
 public abstract class Scenario : IAsyncLifetime
 {
     protected static readonly TimeSpan Patience = TimeSpan.FromSeconds(30);
-    protected static readonly ServiceBusReceiverOptions Deleting = new() { ReceiveMode = ServiceBusReceiveMode.ReceiveAndDelete };
+    protected static readonly ServiceBusReceiverOptions Deleting = new()
+    {
+        ReceiveMode = ServiceBusReceiveMode.ReceiveAndDelete,
+    };
 
     private readonly List<ServiceBusClient> _clients = [];
 
@@ -34,13 +37,18 @@ public abstract class Scenario : IAsyncLifetime
         Admin = Administer(broker.ConnectionString);
     }
 
-    protected static ServiceBusClientOptions Options() => new() { RetryOptions = { MaxRetries = 0, TryTimeout = Patience } };
+    protected static ServiceBusClientOptions Options() =>
+        new() { RetryOptions = { MaxRetries = 0, TryTimeout = Patience } };
 
     protected static ServiceBusAdministrationClientOptions AdminOptions() => new() { Retry = { MaxRetries = 0 } };
 
-    protected static ServiceBusAdministrationClient Administer(string connectionString) => new(connectionString, AdminOptions());
+    protected static ServiceBusAdministrationClient Administer(string connectionString) =>
+        new(connectionString, AdminOptions());
 
-    protected ServiceBusClient Connect(string? connectionString = null, Action<ServiceBusClientOptions>? configure = null)
+    protected ServiceBusClient Connect(
+        string? connectionString = null,
+        Action<ServiceBusClientOptions>? configure = null
+    )
     {
         var options = Options();
         configure?.Invoke(options);
@@ -48,7 +56,8 @@ public abstract class Scenario : IAsyncLifetime
         return _clients[^1];
     }
 
-    protected ServiceBusClient ConnectAcrossEntities() => Connect(configure: options => options.EnableCrossEntityTransactions = true);
+    protected ServiceBusClient ConnectAcrossEntities() =>
+        Connect(configure: options => options.EnableCrossEntityTransactions = true);
 
     protected static TransactionScope Transaction() => new(TransactionScopeAsyncFlowOption.Enabled);
 
@@ -74,7 +83,11 @@ public abstract class Scenario : IAsyncLifetime
 
     /// <summary>Returns the subscription's path.</summary>
     protected async Task<string> Subscribe(
-        string topic, string name, string filter = "1=1", Action<CreateSubscriptionOptions>? configure = null)
+        string topic,
+        string name,
+        string filter = "1=1",
+        Action<CreateSubscriptionOptions>? configure = null
+    )
     {
         var options = new CreateSubscriptionOptions(topic, name);
         configure?.Invoke(options);
@@ -96,7 +109,8 @@ public abstract class Scenario : IAsyncLifetime
 
     protected static ServiceBusMessage InSession(string sessionId, string body) => new(body) { SessionId = sessionId };
 
-    protected Task Send(string entity, params string[] bodies) => Send(entity, [.. bodies.Select(body => new ServiceBusMessage(body))]);
+    protected Task Send(string entity, params string[] bodies) =>
+        Send(entity, [.. bodies.Select(body => new ServiceBusMessage(body))]);
 
     protected async Task Send(string entity, params ServiceBusMessage[] messages)
     {
@@ -105,7 +119,8 @@ public abstract class Scenario : IAsyncLifetime
     }
 
     protected static async Task<ServiceBusReceivedMessage> Next(ServiceBusReceiver receiver) =>
-        await receiver.ReceiveMessageAsync(Patience) ?? throw new TimeoutException($"Nothing came from {receiver.EntityPath}.");
+        await receiver.ReceiveMessageAsync(Patience)
+        ?? throw new TimeoutException($"Nothing came from {receiver.EntityPath}.");
 
     /// <summary>One at a time: the SDK gives back what comes late for a batch, which can change the order.</summary>
     protected static async Task<List<ServiceBusReceivedMessage>> Next(ServiceBusReceiver receiver, int count)
@@ -127,7 +142,9 @@ public abstract class Scenario : IAsyncLifetime
 
     /// <summary>A new queue with one message, which the receiver has locked.</summary>
     protected async Task<(string Queue, ServiceBusReceiver Receiver, ServiceBusReceivedMessage Message)> Locked(
-        Action<CreateQueueOptions>? configure = null, ServiceBusClient? client = null)
+        Action<CreateQueueOptions>? configure = null,
+        ServiceBusClient? client = null
+    )
     {
         var queue = await NewQueue(configure);
         await Send(queue, "one");
@@ -141,9 +158,11 @@ public abstract class Scenario : IAsyncLifetime
         return await receiver.PeekMessagesAsync(250);
     }
 
-    protected static string[] Bodies(IEnumerable<ServiceBusReceivedMessage> messages) => [.. messages.Select(message => message.Body.ToString())];
+    protected static string[] Bodies(IEnumerable<ServiceBusReceivedMessage> messages) =>
+        [.. messages.Select(message => message.Body.ToString())];
 
-    protected async Task AssertHolds(string entity, params string[] bodies) => Assert.Equal(bodies, Bodies(await Peek(entity)));
+    protected async Task AssertHolds(string entity, params string[] bodies) =>
+        Assert.Equal(bodies, Bodies(await Peek(entity)));
 
     protected static async Task AssertFails(ServiceBusFailureReason reason, Func<Task> action)
     {

@@ -19,7 +19,10 @@ public class SessionTests : Scenario
         Assert.Equal(["a1", "a2"], Bodies(await Next(a, 2)));
         Assert.Empty(await a.ReceiveMessagesAsync(5, TimeSpan.FromMilliseconds(50)));
         await a.CloseAsync();
-        Assert.Equal([2, 1], (await Next(await Client.AcceptNextSessionAsync(queue), 2)).Select(message => message.DeliveryCount));
+        Assert.Equal(
+            [2, 1],
+            (await Next(await Client.AcceptNextSessionAsync(queue), 2)).Select(message => message.DeliveryCount)
+        );
     }
 
     [Fact]
@@ -65,7 +68,9 @@ public class SessionTests : Scenario
     [Fact]
     public async Task TheLockIsRenewedOrLost()
     {
-        var queue = await NewQueue(options => (options.RequiresSession, options.LockDuration) = (true, TimeSpan.FromMinutes(5)));
+        var queue = await NewQueue(options =>
+            (options.RequiresSession, options.LockDuration) = (true, TimeSpan.FromMinutes(5))
+        );
         await Send(queue, InSession("a", "one"), InSession("a", "two"));
         var receiver = await Client.AcceptSessionAsync(queue, "a");
         var messages = await Next(receiver, 2);
@@ -104,7 +109,10 @@ public class SessionTests : Scenario
         await Send(queue, [.. ids.Select(id => InSession(id, "one"))]);
         await (await Client.AcceptSessionAsync(queue, "with state")).SetSessionStateAsync(new BinaryData("x"));
         Assert.Equal([.. ids, "with state"], await All(Client.GetMessageSessionsAsync(queue)));
-        Assert.Equal(["with state"], await All(Client.GetMessageSessionsAsync(queue, DateTimeOffset.UtcNow.AddMinutes(-10))));
+        Assert.Equal(
+            ["with state"],
+            await All(Client.GetMessageSessionsAsync(queue, DateTimeOffset.UtcNow.AddMinutes(-10)))
+        );
     }
 
     [Fact]
@@ -120,6 +128,12 @@ public class SessionTests : Scenario
     public async Task TheSdkCanTellThatNonExclusiveSessionsAreNotOffered()
     {
         var queue = await NewSessionQueue();
-        await Assert.ThrowsAsync<NotSupportedException>(() => Client.AcceptSessionAsync(queue, "a", new ServiceBusSessionReceiverOptions { EnableNonExclusiveSession = true }));
+        await Assert.ThrowsAsync<NotSupportedException>(() =>
+            Client.AcceptSessionAsync(
+                queue,
+                "a",
+                new ServiceBusSessionReceiverOptions { EnableNonExclusiveSession = true }
+            )
+        );
     }
 }

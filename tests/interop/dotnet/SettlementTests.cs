@@ -29,7 +29,10 @@ public class SettlementTests : Scenario
     {
         var (queue, receiver, message) = await Locked();
         await Send(queue, "two");
-        await receiver.AbandonMessageAsync(message, new Dictionary<string, object> { ["attempt"] = 2, ["wait"] = TimeSpan.FromSeconds(3) });
+        await receiver.AbandonMessageAsync(
+            message,
+            new Dictionary<string, object> { ["attempt"] = 2, ["wait"] = TimeSpan.FromSeconds(3) }
+        );
         var again = await Next(receiver);
         Assert.Equal(("one", 2), (again.Body.ToString(), again.DeliveryCount));
         Assert.Equal(2, again.ApplicationProperties["attempt"]);
@@ -136,7 +139,11 @@ public class SettlementTests : Scenario
         await receiver.RenewMessageLockAsync(deferred);
         await receiver.AbandonMessageAsync(deferred);
         await receiver.DeferMessageAsync(await receiver.ReceiveDeferredMessageAsync(message.SequenceNumber));
-        await receiver.DeadLetterMessageAsync(await receiver.ReceiveDeferredMessageAsync(message.SequenceNumber), "Late", "Too late");
+        await receiver.DeadLetterMessageAsync(
+            await receiver.ReceiveDeferredMessageAsync(message.SequenceNumber),
+            "Late",
+            "Too late"
+        );
         var dead = await Take(DeadLetters(queue));
         Assert.Equal(("Late", "Too late"), (dead.DeadLetterReason, dead.DeadLetterErrorDescription));
     }
@@ -146,7 +153,10 @@ public class SettlementTests : Scenario
     {
         var (queue, receiver, message) = await Locked();
         await receiver.DeferMessageAsync(message);
-        Assert.Equal(["one"], Bodies(await Client.CreateReceiver(queue, Deleting).ReceiveDeferredMessagesAsync([message.SequenceNumber])));
+        Assert.Equal(
+            ["one"],
+            Bodies(await Client.CreateReceiver(queue, Deleting).ReceiveDeferredMessagesAsync([message.SequenceNumber]))
+        );
         await AssertHolds(queue);
     }
 }

@@ -18,7 +18,10 @@ public class TimeTests : Scenario
         await AssertFails(MessageNotFound, () => sender.CancelScheduledMessageAsync(numbers[1]));
 
         Assert.Equal("now", (await Take(queue)).Body.ToString());
-        Assert.Equal([ServiceBusMessageState.Scheduled, ServiceBusMessageState.Scheduled], (await Peek(queue)).Select(message => message.State));
+        Assert.Equal(
+            [ServiceBusMessageState.Scheduled, ServiceBusMessageState.Scheduled],
+            (await Peek(queue)).Select(message => message.State)
+        );
         await Broker.Advance("2 h");
         var due = await Next(Client.CreateReceiver(queue), 2);
         Assert.Equal(["kept", "annotated"], Bodies(due));
@@ -46,11 +49,18 @@ public class TimeTests : Scenario
             options.DefaultMessageTimeToLive = TimeSpan.FromHours(1);
             options.DeadLetteringOnMessageExpiration = deadLettering;
         });
-        await Send(queue, new ServiceBusMessage("short") { TimeToLive = TimeSpan.FromMinutes(5) }, new("capped") { TimeToLive = TimeSpan.FromDays(1) });
+        await Send(
+            queue,
+            new ServiceBusMessage("short") { TimeToLive = TimeSpan.FromMinutes(5) },
+            new("capped") { TimeToLive = TimeSpan.FromDays(1) }
+        );
         await Broker.Advance("6 min");
         var capped = await Take(queue);
         Assert.Equal(("capped", TimeSpan.FromHours(1)), (capped.Body.ToString(), capped.TimeToLive));
-        Assert.Equal(deadLettering ? ["TTLExpiredException"] : [], (await Peek(DeadLetters(queue))).Select(dead => dead.DeadLetterReason));
+        Assert.Equal(
+            deadLettering ? ["TTLExpiredException"] : [],
+            (await Peek(DeadLetters(queue))).Select(dead => dead.DeadLetterReason)
+        );
     }
 
     [Fact]
@@ -73,7 +83,11 @@ public class TimeTests : Scenario
             options.RequiresDuplicateDetection = true;
             options.DuplicateDetectionHistoryTimeWindow = TimeSpan.FromMinutes(10);
         });
-        await Send(queue, new ServiceBusMessage("first") { MessageId = "a" }, new("in the same batch") { MessageId = "a" });
+        await Send(
+            queue,
+            new ServiceBusMessage("first") { MessageId = "a" },
+            new("in the same batch") { MessageId = "a" }
+        );
         Assert.Equal("first", (await Take(queue)).Body.ToString());
         await Send(queue, new ServiceBusMessage("after it was received") { MessageId = "a" });
         await Broker.Advance("11 min");
@@ -87,7 +101,9 @@ public class TimeTests : Scenario
         var idle = await NewQueue(queue => queue.AutoDeleteOnIdle = TimeSpan.FromMinutes(10));
         var used = await NewQueue(queue => queue.AutoDeleteOnIdle = TimeSpan.FromMinutes(10));
         var topic = await NewTopic();
-        await Subscribe(topic, "idle", configure: subscription => subscription.AutoDeleteOnIdle = TimeSpan.FromMinutes(10));
+        await Subscribe(topic, "idle", configure: subscription =>
+            subscription.AutoDeleteOnIdle = TimeSpan.FromMinutes(10)
+        );
         await Broker.Advance("6 min");
         await Send(used, "one");
         await Send(topic, "arrivals do not keep a subscription");

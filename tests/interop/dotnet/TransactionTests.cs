@@ -139,7 +139,10 @@ public class TransactionTests : Scenario
             scope.Complete();
         }
         Assert.Equal(1, (await Admin.GetQueueRuntimePropertiesAsync(input)).Value.TransferDeadLetterMessageCount);
-        var stranded = Client.CreateReceiver(input, new ServiceBusReceiverOptions { SubQueue = SubQueue.TransferDeadLetter });
+        var stranded = Client.CreateReceiver(
+            input,
+            new ServiceBusReceiverOptions { SubQueue = SubQueue.TransferDeadLetter }
+        );
         Assert.Equal("stranded", (await Next(stranded)).Body.ToString());
     }
 

@@ -19,13 +19,17 @@ async function assertCarries(client) {
 test("a wrong key is unauthorized", async () => {
   const wrong = withKey("RootManageSharedAccessKey", "wrong");
   await assert.rejects(assertCarries(connect(wrong)), { code: "UnauthorizedAccess" });
-  await assert.rejects(new ServiceBusAdministrationClient(wrong, noRetries).getQueue("any"), { code: "UnauthorizedRequestError" });
+  await assert.rejects(new ServiceBusAdministrationClient(wrong, noRetries).getQueue("any"), {
+    code: "UnauthorizedRequestError",
+  });
 });
 
 test("an entity's policy gives its rights on that entity only", async () => {
   const [primaryKey, secondaryKey] = [randomBytes(32).toString("base64"), randomBytes(32).toString("base64")];
   const queue = await newQueue({
-    authorizationRules: [{ claimType: "SharedAccessKey", keyName: "send", accessRights: ["Send"], primaryKey, secondaryKey }],
+    authorizationRules: [
+      { claimType: "SharedAccessKey", keyName: "send", accessRights: ["Send"], primaryKey, secondaryKey },
+    ],
   });
   const client = connect(withKey("send", primaryKey));
   await client.createSender(queue).sendMessages({ body: "one" });
@@ -35,7 +39,9 @@ test("an entity's policy gives its rights on that entity only", async () => {
 
 test("a ready-made signature connects, which the SDK does without SASL", async () => {
   const [resource, expiry] = [encodeURIComponent(`sb://${host}`), Math.round(Date.now() / 1000) + 3600];
-  const signature = encodeURIComponent(createHmac("sha256", "SAS_KEY_VALUE").update(`${resource}\n${expiry}`).digest("base64"));
+  const signature = encodeURIComponent(
+    createHmac("sha256", "SAS_KEY_VALUE").update(`${resource}\n${expiry}`).digest("base64"),
+  );
   const token = `SharedAccessSignature sr=${resource}&sig=${signature}&se=${expiry}&skn=RootManageSharedAccessKey`;
   await assertCarries(connect(`Endpoint=sb://${host};SharedAccessSignature=${token};UseDevelopmentEmulator=true`));
 });

@@ -12,11 +12,25 @@ function described(typed) {
 
 try {
   // Without this option the SDK turns dates into numbers, and bytes into plain objects.
-  const message = await next(client.createReceiver("from-dotnet", { receiveMode: "receiveAndDelete", skipConvertingDate: true }));
-  const { body, messageId, correlationId, subject, contentType, to, replyTo, sessionId, replyToSessionId, timeToLive } = message;
+  const message = await next(
+    client.createReceiver("from-dotnet", { receiveMode: "receiveAndDelete", skipConvertingDate: true }),
+  );
+  const { body, messageId, correlationId, subject, contentType, to, replyTo, sessionId, replyToSessionId, timeToLive } =
+    message;
   assert.deepEqual(
     [body, messageId, correlationId, subject, contentType, to, replyTo, sessionId, replyToSessionId, timeToLive],
-    [Buffer.from([0, 1, 254, 255]), "id", "correlation", "subject", "application/octet-stream", "to", "reply", "session", "reply-session", 7_200_000],
+    [
+      Buffer.from([0, 1, 254, 255]),
+      "id",
+      "correlation",
+      "subject",
+      "application/octet-stream",
+      "to",
+      "reply",
+      "session",
+      "reply-session",
+      7_200_000,
+    ],
   );
 
   const { datetimeoffset, timespan, uri, ...plain } = message.applicationProperties ?? {};

@@ -2,7 +2,19 @@ import assert from "node:assert/strict";
 import { randomBytes } from "node:crypto";
 import { test } from "node:test";
 import {
-  advance, apply, assertHolds, bodies, client, deadLetters, locked, newQueue, newTopic, next, receive, send, take,
+  advance,
+  apply,
+  assertHolds,
+  bodies,
+  client,
+  deadLetters,
+  locked,
+  newQueue,
+  newTopic,
+  next,
+  receive,
+  send,
+  take,
 } from "./scenario.js";
 
 test("abandon returns a message with new properties, and complete removes it", async () => {
@@ -51,7 +63,10 @@ test("a batch beyond the SDK's session window arrives in order", async () => {
   const numbers = Array.from({ length: 2500 }, (_, number) => number);
   assert.ok(numbers.every((body) => batch.tryAddMessage({ body })));
   await sender.sendMessages(batch);
-  assert.deepEqual(bodies(await receive(client.createReceiver(queue, { receiveMode: "receiveAndDelete" }), 2500)), numbers);
+  assert.deepEqual(
+    bodies(await receive(client.createReceiver(queue, { receiveMode: "receiveAndDelete" }), 2500)),
+    numbers,
+  );
 });
 
 test("a large message needs a raised limit and spans frames", async () => {
@@ -102,7 +117,10 @@ test("a deferred message is received by number only", async () => {
 test("a scheduled message waits and can be cancelled", async () => {
   const queue = await newQueue();
   const sender = client.createSender(queue);
-  const numbers = await sender.scheduleMessages([{ body: "kept" }, { body: "cancelled" }], new Date(Date.now() + 3_600_000));
+  const numbers = await sender.scheduleMessages(
+    [{ body: "kept" }, { body: "cancelled" }],
+    new Date(Date.now() + 3_600_000),
+  );
   await sender.cancelScheduledMessages(numbers[1]);
   await send(queue, "now");
   assert.equal((await take(queue)).body, "now");

@@ -33,7 +33,9 @@ test("everything acknowledged survives a crash", async (context) => {
   await serveThenKill(data, async (connection) => {
     await new ServiceBusAdministrationClient(connection, noRetries).createQueue("q", { requiresSession: true });
     const client = connect(connection);
-    await client.createSender("q").sendMessages(["completed", "kept", "kept too"].map((body) => ({ body, sessionId: "a" })));
+    await client
+      .createSender("q")
+      .sendMessages(["completed", "kept", "kept too"].map((body) => ({ body, sessionId: "a" })));
     const session = await client.acceptNextSession("q");
     await session.completeMessage(await next(session));
     await session.setSessionState("step 2");
@@ -42,7 +44,10 @@ test("everything acknowledged survives a crash", async (context) => {
   await serveThenKill(data, async (connection) => {
     const client = connect(connection);
     const session = await client.acceptNextSession("q");
-    assert.deepEqual([await session.getSessionState(), ...bodies(await receive(session, 2))], ["step 2", "kept", "kept too"]);
+    assert.deepEqual(
+      [await session.getSessionState(), ...bodies(await receive(session, 2))],
+      ["step 2", "kept", "kept too"],
+    );
     await client.close();
   });
 });

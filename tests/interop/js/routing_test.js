@@ -1,7 +1,20 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import {
-  admin, apply, assertHolds, bodies, client, connect, deadLetters, newQueue, newTopic, next, receive, send, take, withKey,
+  admin,
+  apply,
+  assertHolds,
+  bodies,
+  client,
+  connect,
+  deadLetters,
+  newQueue,
+  newTopic,
+  next,
+  receive,
+  send,
+  take,
+  withKey,
 } from "./scenario.js";
 
 const skip = !process.env.BUSBAR_EMULATOR_TOPOLOGY && "The reference folder is absent.";
@@ -14,13 +27,18 @@ test("the emulator's topology routes by rule and dead-letters", { skip }, async 
     { body: "sql", messageId: "123456", applicationProperties: { userProp1: "value1" } },
   ]);
   for (const [index, expected] of [["json"], ["property"], ["json", "property", "sql"]].entries()) {
-    const receiver = emulator.createReceiver("topic.1", `subscription.${index + 1}`, { receiveMode: "receiveAndDelete" });
+    const receiver = emulator.createReceiver("topic.1", `subscription.${index + 1}`, {
+      receiveMode: "receiveAndDelete",
+    });
     assert.deepEqual(bodies(await receive(receiver, expected.length)), expected);
     await assertHolds(receiver.entityPath);
   }
 
   const receiver = emulator.createReceiver("topic.1", "subscription.4");
-  await receiver.deadLetterMessage(await next(receiver), { deadLetterReason: "Invalid", deadLetterErrorDescription: "No supplier" });
+  await receiver.deadLetterMessage(await next(receiver), {
+    deadLetterReason: "Invalid",
+    deadLetterErrorDescription: "No supplier",
+  });
   const dead = await next(emulator.createReceiver("topic.1", "subscription.4", { subQueueType: "deadLetter" }));
   assert.deepEqual([dead.body, dead.to, dead.deadLetterReason], ["sql", "Entity", "Invalid"]);
   await assertHolds(receiver.entityPath);
@@ -37,12 +55,24 @@ test("the rule manager adds, lists and removes, and an action makes a copy", asy
 
   const rules = [];
   for await (const { name, filter, action } of manager.listRules()) {
-    rules.push([name, "sqlExpression" in filter ? filter.sqlExpression : filter.applicationProperties, action.sqlExpression]);
+    rules.push([
+      name,
+      "sqlExpression" in filter ? filter.sqlExpression : filter.applicationProperties,
+      action.sqlExpression,
+    ]);
   }
-  assert.deepEqual(rules, [["$Default", "1=1", undefined], ["a", { region: "EU" }, undefined], ["b", "total > 10", "SET tier = 'gold'"]]);
+  assert.deepEqual(rules, [
+    ["$Default", "1=1", undefined],
+    ["a", { region: "EU" }, undefined],
+    ["b", "total > 10", "SET tier = 'gold'"],
+  ]);
 
   await manager.deleteRule("$Default");
-  await send(topic, "unmatched", { body: "order", subject: "order", applicationProperties: { region: "EU", total: 11 } });
+  await send(topic, "unmatched", {
+    body: "order",
+    subject: "order",
+    applicationProperties: { region: "EU", total: 11 },
+  });
   const copies = await receive(client.createReceiver(topic, "s"), 2);
   assert.deepEqual(copies.map((copy) => copy.applicationProperties?.tier).sort(), ["gold", undefined]);
 });
@@ -69,7 +99,9 @@ test("a message makes at most four hops", async () => {
 
 test("an unmatched message is rejected or caught", async () => {
   const topic = await newTopic();
-  await admin.createSubscription(topic, "rest", { defaultRuleOptions: { name: "none", filter: { sqlExpression: "1=0" } } });
+  await admin.createSubscription(topic, "rest", {
+    defaultRuleOptions: { name: "none", filter: { sqlExpression: "1=0" } },
+  });
   await apply("topic", topic, { unmatchedMessages: "Reject" });
   await assert.rejects(send(topic, "rejected"), { message: /No subscription/, retryable: false });
   await apply("topic", topic, { unmatchedMessages: "CatchAll", catchAllSubscription: "rest" });
@@ -80,7 +112,9 @@ test("an unmatched message is rejected or caught", async () => {
 
 test("one subscription's rule error costs no other its copy", async () => {
   const topic = await newTopic();
-  await admin.createSubscription(topic, "bad", { defaultRuleOptions: { name: "large", filter: { sqlExpression: "total > 10" } } });
+  await admin.createSubscription(topic, "bad", {
+    defaultRuleOptions: { name: "large", filter: { sqlExpression: "total > 10" } },
+  });
   await admin.createSubscription(topic, "healthy");
   await send(topic, { body: "order", applicationProperties: { total: "text" } });
   assert.equal((await take(deadLetters(`${topic}/Subscriptions/bad`))).deadLetterReason, "FilterException");

@@ -45,7 +45,11 @@ export function withKey(policy, key) {
  */
 async function control(route, body) {
   const headers = { Authorization: "Bearer SAS_KEY_VALUE" };
-  const response = await fetch(`http://${host}/_busbar/${route}`, { method: "POST", headers, body: JSON.stringify(body) });
+  const response = await fetch(`http://${host}/_busbar/${route}`, {
+    method: "POST",
+    headers,
+    body: JSON.stringify(body),
+  });
   assert.ok(response.ok, await response.text());
 }
 

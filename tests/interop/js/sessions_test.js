@@ -30,7 +30,9 @@ test("accepting the next session waits, and times out", async () => {
   await session.completeMessage(await next(session));
 
   let ended = false;
-  const refused = assert.rejects(client.acceptNextSession(queue), { code: "ServiceTimeout" }).finally(() => (ended = true));
+  const refused = assert
+    .rejects(client.acceptNextSession(queue), { code: "ServiceTimeout" })
+    .finally(() => (ended = true));
   while (!ended) {
     await advance("1 min");
   }
