@@ -41,9 +41,8 @@ int LaneLayout::height(const Lanes& lanes, const QFontMetrics& metrics)
     return isCompact(lanes) ? metrics.height() + 12 : 2 * metrics.height() + 22;
 }
 
-LanePainter::LanePainter(QPainter& painter, const Lanes& lanes, QPalette palette, QFont font)
-    : m_painter(painter), m_lanes(lanes), m_palette(std::move(palette)), m_font(std::move(font)),
-      m_codeFont(fixedFont())
+LanePainter::LanePainter(QPainter& painter, const Lanes& lanes, QPalette palette, const QFont& font)
+    : m_painter(painter), m_lanes(lanes), m_palette(std::move(palette)), m_font(font), m_codeFont(fixedFont())
 {
     m_painter.setRenderHint(QPainter::Antialiasing);
 }

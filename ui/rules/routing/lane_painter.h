@@ -28,7 +28,7 @@ struct LaneLayout {
 /// Draws the routing diagram, a lane at a time.
 class LanePainter {
 public:
-    LanePainter(QPainter& painter, const Lanes& lanes, QPalette palette, QFont font);
+    LanePainter(QPainter& painter, const Lanes& lanes, QPalette palette, const QFont& font);
 
     /// The topic's box and the titles of the columns, above the first lane.
     void drawHead(const QRect& rect);

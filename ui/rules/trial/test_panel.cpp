@@ -8,6 +8,7 @@
 #include "ui/widgets/message_fields_editor.h"
 #include "ui/widgets/property_table.h"
 
+#include <QEvent>
 #include <QHeaderView>
 #include <QPainter>
 #include <QScopedValueRollback>
