@@ -137,6 +137,12 @@ EntityTree::EntityTree(const QString& namespaceName, const Catalog& catalog, QWi
     connect(this, &QTreeWidget::currentItemChanged, this, &EntityTree::announce);
 }
 
+QItemSelectionModel::SelectionFlags EntityTree::selectionCommand(const QModelIndex& index, const QEvent*) const
+{
+    // The selection marks what the window shows, so no click may clear it.
+    return index.isValid() ? QItemSelectionModel::ClearAndSelect : QItemSelectionModel::NoUpdate;
+}
+
 void EntityTree::announce(const QTreeWidgetItem* item)
 {
     if (item && !m_updating) {
@@ -150,7 +156,6 @@ void EntityTree::select(const Address& entity)
     if (!currentItem() || addressOf(currentItem()) != entity) {
         setCurrentItem(m_items.value(entity.key(), m_root));
     }
-    currentItem()->setSelected(true);
 }
 
 void EntityTree::follow(const CatalogChange& change)

@@ -23,6 +23,9 @@ signals:
     void chosen(const busbar::Address& entity);
     void filtered(bool nothingMatches);
 
+protected:
+    QItemSelectionModel::SelectionFlags selectionCommand(const QModelIndex& index, const QEvent* event) const override;
+
 private:
     void follow(const CatalogChange& change);
     void insert(const EntityDescription& entity);

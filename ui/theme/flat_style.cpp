@@ -167,6 +167,12 @@ void FlatStyle::drawControl(ControlElement element, const QStyleOption* option, 
         painter->fillRect(rect.right(), rect.top() + 5, 1, rect.height() - 10, lineColor());
         drawBottomLine(painter, rect, lineColor());
         break;
+    case CE_HeaderLabel: { // The margin is meant for the sides; above and below it would clip the text.
+        QStyleOptionHeader label = *qstyleoption_cast<const QStyleOptionHeader*>(option);
+        label.rect.adjust(0, -3, 0, 3);
+        QProxyStyle::drawControl(element, &label, painter, widget);
+        break;
+    }
     case CE_HeaderEmptyArea:
         painter->fillRect(rect, option->palette.base());
         drawBottomLine(painter, rect, lineColor());
@@ -230,9 +236,6 @@ QSize FlatStyle::sizeFromContents(ContentsType type, const QStyleOption* option,
 QRect FlatStyle::subElementRect(SubElement element, const QStyleOption* option, const QWidget* widget) const
 {
     const QRect rect = QProxyStyle::subElementRect(element, option, widget);
-    if (element == SE_HeaderLabel) {
-        return {rect.left(), option->rect.top(), rect.width(), option->rect.height()};
-    }
     return element == SE_LineEditContents ? rect.adjusted(3, 0, -3, 0) : rect;
 }
 
