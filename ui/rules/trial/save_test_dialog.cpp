@@ -15,6 +15,7 @@ namespace {
 std::vector<Note> expectationsOf(const RuleTest& test)
 {
     std::vector<Note> notes;
+    notes.reserve(test.expected.size());
     for (const RuleTest::Copy& copy : test.expected) {
         notes.push_back({copy.deadLettered ? Mark{"mail-x", State::Error, SaveTestDialog::tr("dead letter")}
                                            : Mark{"mail", State::Success},
