@@ -77,10 +77,6 @@ AccessPolicy fromJson<AccessPolicy>(const Json& json);
 Json settingsToJson(EntityKind kind, const EntitySettings& settings);
 EntitySettings settingsFromJson(EntityKind kind, const Json& json);
 
-Json toJson(const AccessPolicy& policy);
-template <>
-AccessPolicy fromJson<AccessPolicy>(const Json& json);
-
 /// A subscription without a `rules` key gets `$Default`; an empty list means no rules.
 Json toJson(const EntityDescription& entity);
 template <>
