@@ -33,6 +33,8 @@ int runRegisteredTests()
 
     QStringList arguments = QCoreApplication::arguments();
     const QString wanted = arguments.size() > 1 && !arguments[1].startsWith('-') ? arguments.takeAt(1) : QString();
+    // Qt 6.4's handler can loop for ever after an uncaught exception, instead of ending the program.
+    arguments << "-nocrashhandler";
     int ran = 0;
     int failed = 0;
     for (const auto& [name, create] : registry()) {
