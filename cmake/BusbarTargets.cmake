@@ -15,6 +15,8 @@ else()
     # Aggregates are routinely built from their leading fields only. One -fPIC for libraries and programs alike
     # lets them share a precompiled header.
     add_compile_options(-Wall -Wextra -Wno-missing-field-initializers $<$<NOT:$<PLATFORM_ID:Windows>>:-fPIC>)
+    # GCC takes the source files of a unity build for headers.
+    add_compile_options($<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>)
     string(REPLACE "-O3" "-O2" CMAKE_CXX_FLAGS_RELEASE "${CMAKE_CXX_FLAGS_RELEASE}")
 endif()
 
@@ -49,6 +51,7 @@ function(busbar_sources target)
         # A unity build compiles each folder as one file, as the linter does.
         foreach(source IN LISTS sources)
             cmake_path(GET source PARENT_PATH parent)
+            cmake_path(NORMAL_PATH parent)
             cmake_path(RELATIVE_PATH parent BASE_DIRECTORY "${PROJECT_SOURCE_DIR}")
             string(MAKE_C_IDENTIFIER "${parent}" group)
             set_source_files_properties("${source}" PROPERTIES UNITY_GROUP "${group}")

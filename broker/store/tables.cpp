@@ -47,8 +47,9 @@ Tables::Tables(const QString& file)
                             .arg(version)
                             .arg(formatVersion));
     }
-    for (const char* pragma : {"page_size = 16384", "journal_mode = WAL", "synchronous = FULL", "secure_delete = OFF",
-                               "journal_size_limit = 67108864", "temp_store = MEMORY"}) {
+    for (const char* pragma :
+         {"page_size = 16384", "journal_mode = WAL", "synchronous = FULL", "secure_delete = OFF",
+          "wal_autocheckpoint = 3000", "journal_size_limit = 67108864", "cache_size = -8000", "temp_store = MEMORY"}) {
         m_database.run(QString("PRAGMA ") + pragma);
     }
     if (isNew) {
