@@ -87,7 +87,7 @@ def main() -> int:
     work = build / "tidy"
     for folder in (work, CACHE):
         folder.mkdir(parents=True, exist_ok=True)
-    with ThreadPoolExecutor(int(os.environ.get("BUSBAR_JOBS", os.cpu_count() or 1))) as pool:
+    with ThreadPoolExecutor(os.cpu_count()) as pool:
         results = list(pool.map(lambda name: check(name, units[name], work), units))
     print(f"clang-tidy: {results.count(True)} of {len(results)} units are clean")
     return 0 if results and all(results) else 1

@@ -29,7 +29,11 @@ std::unique_ptr<engine::Storage> openFolder(const QString& folder)
         throw Error(ErrorKind::InUse,
                     QString("The data folder %1 is in use by another Busbar (process %2).").arg(shown).arg(process));
     }
-    return std::make_unique<SqliteStorage>(directory.filePath("busbar.db"), std::move(lock));
+    // The folder may be a shared one. SQLite would let everybody read a file that it creates, but copies these
+    // permissions to its log. It also reports any reason why the file cannot be made.
+    const QString file = directory.filePath("busbar.db");
+    std::ignore = QFile(file).open(QIODevice::WriteOnly | QIODevice::NewOnly, QFile::ReadOwner | QFile::WriteOwner);
+    return std::make_unique<SqliteStorage>(file, std::move(lock));
 }
 
 std::unique_ptr<engine::Storage> openInMemory()

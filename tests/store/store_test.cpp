@@ -116,6 +116,52 @@ private slots:
         }
     }
 
+    /// The file was written by the first release, and is never to be regenerated.
+    void formatOneOpensWhole()
+    {
+        Rig rig;
+        rig.stop();
+        QFile::remove(fileOf(rig));
+        QVERIFY(QFile::copy(sourceFile("tests/store/format-1.db"), fileOf(rig)));
+        rig.restart();
+
+        QVERIFY(rig->clock().offset() == 1h);
+        const EntityDescription topic = rig->info({"t"}).description;
+        QVERIFY(topic.settings.defaultMessageTimeToLive == 48h && topic.settings.maxDeliveryCount == 10);
+        QCOMPARE(topic.accessPolicies.at(0).secondaryKey, "two");
+        QCOMPARE(topic.ruleTests.at(0).name, "test");
+        QCOMPARE(rig.send("t", note("deferred")), 0); // A duplicate.
+
+        const QString subscription = "t/subscriptions/s";
+        const auto waiting = rig.peek(subscription);
+        QCOMPARE(idsOf(waiting), QStringList({"deferred", "resubmitted"}));
+        QVERIFY(waiting[0].stamp.state == MessageState::Deferred && waiting[0].stamp.timeToLive == 48h);
+        QCOMPARE(waiting[0].stamp.deliveryCount, 1);
+        QVERIFY(waiting[1].message.properties == (Properties{{"n", qint32(2)}, {"RuleName", QString("r")}}));
+        QCOMPARE(waiting[1].message.body.content(), "resubmitted");
+        const ReceivedMessage forwarded = rig.peek("errors").at(0);
+        QCOMPARE(forwarded.stamp.deadLetterSource, "chats");
+        QCOMPARE(propertyOf(forwarded, deadLetterReasonProperty), "bad");
+
+        const auto holder = rig.openSession("chats", {});
+        QCOMPARE(idsOf(holder->take()), QStringList{"hello"});
+        QCOMPARE(rig->sessionState({"chats"}, "x").value(), "state");
+        rig.advance(1h);
+        const ReceivedMessage due = rig.peek(subscription).at(2);
+        QCOMPARE(due.message.messageId.value(), "scheduled");
+        QCOMPARE(due.stamp.sequenceNumber, 4);
+    }
+
+    void onlyTheUserCanReadTheStore()
+    {
+        Rig rig;
+        rig.queue("q");
+        rig.settleDown();
+        for (const QString& file : {fileOf(rig), fileOf(rig) + "-wal"}) {
+            QVERIFY(QFile::exists(file) && !(QFile::permissions(file) & (QFile::ReadGroup | QFile::ReadOther)));
+        }
+    }
+
     void aSecondOwnerIsRefused()
     {
         const Rig rig;
