@@ -3,7 +3,7 @@ busbar_sources(busbar FOLDERS cli)
 target_include_directories(busbar PRIVATE .)
 target_link_libraries(busbar PRIVATE busbar_client busbar_host busbar_rules busbar_topology CLI11::CLI11)
 
-if(BUSBAR_EXPLORER AND IS_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}/explorer")
+if(BUSBAR_EXPLORER)
     add_executable(busbar-explorer WIN32)
     busbar_sources(busbar-explorer FOLDERS explorer HEADERS widget_headers)
     target_include_directories(busbar-explorer PRIVATE .)

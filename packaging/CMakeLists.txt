@@ -1,0 +1,12 @@
+include(GNUInstallDirs)
+
+install(TARGETS busbar)
+install(FILES ../THIRD-PARTY-NOTICES.md TYPE DOC)
+if(BUSBAR_EXPLORER)
+    install(TARGETS busbar-explorer)
+    install(FILES ../resources/icons/LICENSE TYPE DOC RENAME LICENSE.lucide)
+    if(LINUX)
+        install(FILES linux/busbar-explorer.desktop DESTINATION "${CMAKE_INSTALL_DATADIR}/applications")
+        install(FILES ../resources/busbar.svg DESTINATION "${CMAKE_INSTALL_DATADIR}/icons/hicolor/scalable/apps")
+    endif()
+endif()
