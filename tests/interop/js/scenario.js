@@ -1,10 +1,15 @@
 // Clients without retries for the broker that run.py started, and the steps that tests share.
 import assert from "node:assert/strict";
-import { randomUUID } from "node:crypto";
+import { randomUUID, webcrypto } from "node:crypto";
 import { ServiceBusAdministrationClient, ServiceBusClient } from "@azure/service-bus";
 
 /** @import { CreateQueueOptions, ServiceBusClientOptions, ServiceBusMessage } from "@azure/service-bus" */
 /** @import { ServiceBusReceivedMessage, ServiceBusReceiver } from "@azure/service-bus" */
+
+// The SDK expects this global, which Debian 12's Node.js 18 lacks.
+if (!("crypto" in globalThis)) {
+  Object.assign(globalThis, { crypto: webcrypto });
+}
 
 const patienceInMs = 30_000;
 /** @type {ServiceBusClient[]} */
