@@ -131,6 +131,7 @@ def backlog(run: Run) -> Iterator[str]:
         rabbit.load(1_000_000, target=f"/queues/{kind}")
         rabbit.stop()
         restarts.append(rabbit.start())
+        rabbit.load(1, source=f"/queues/{kind}")
         rabbit.stop()
     yield f"restart with them: {ours:.2f} s, 1/{min(restarts) / ours:.0f} of RabbitMQ's {min(restarts):.1f} s"
 
