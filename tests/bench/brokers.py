@@ -133,8 +133,9 @@ class RabbitMq(Broker):
             "RABBITMQ_MNESIA_BASE": str(self.folder / "data"),
             "RABBITMQ_LOG_BASE": str(self.folder / "log")}
         self.mapper = subprocess.Popen(["epmd", "-address", "127.0.0.1", "-port", mapper_port], env=environment)
+        # It reports a failed boot when it is stopped soon after a start, although it has been serving.
         process = subprocess.Popen([self.prefix / "lib/rabbitmq/sbin/rabbitmq-server"], env=environment,
-                                   stdout=subprocess.DEVNULL)
+                                   stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
         while process.poll() is None:
             with socket.socket() as probe:
                 if probe.connect_ex(("127.0.0.1", self.port)) == 0:
