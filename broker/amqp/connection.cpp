@@ -127,6 +127,9 @@ void Connection::onFrame(const Bytes& frame)
 void Connection::onSaslInit(const Item& init)
 {
     const auto [mechanism, response] = init.elements().take<2>();
+    if (mechanism.bytes() == QByteArrayView("MSSBCBS")) { // .NET's choice.
+        m_outbox.announceOutcomes();
+    }
     bool succeeded = true;
     if (mechanism.bytes() == QByteArrayView("PLAIN")) {
         const QStringList parts = response.toText().split(QChar(0));

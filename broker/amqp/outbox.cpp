@@ -1,5 +1,6 @@
 #include "amqp/outbox.h"
 
+#include "amqp/states.h"
 #include "engine/engine.h"
 
 namespace busbar::amqp {
@@ -27,9 +28,17 @@ void Outbox::writeSettlements()
         return;
     }
     const Settlements range = *std::exchange(m_settlements, std::nullopt);
+    if (m_announcesOutcomes && range.role == Role::Receiver && range.state != state::accepted()) {
+        writeDisposition(range, false);
+    }
+    writeDisposition(range, true);
+}
+
+void Outbox::writeDisposition(const Settlements& range, bool settled)
+{
     frame(range.channel, descriptor::Disposition, [&](Writer& writer) {
         writer.boolean(range.role == Role::Receiver).uint32(range.first).uint32(range.last);
-        writer.boolean(true).encoded(range.state).boolean(false);
+        writer.boolean(settled).encoded(range.state).boolean(false);
     });
 }
 

@@ -36,6 +36,10 @@ public:
     /// Settles a delivery. Neighbours with the same state share one disposition frame.
     void settle(quint16 channel, Role role, quint32 deliveryId, const QByteArray& state);
 
+    /// From now on, tells a sender any outcome but acceptance once before settling it. .NET's library takes a message
+    /// for accepted if it is settled before the sending thread has moved on, which Azure is never quick enough for.
+    void announceOutcomes() { m_announcesOutcomes = true; }
+
     void emptyFrame();
     void protocolHeader(QByteArrayView header);
 
@@ -68,6 +72,7 @@ private:
     };
 
     void writeSettlements();
+    void writeDisposition(const Settlements& range, bool settled);
     qint64 backlog() const { return m_frames.size() + m_heldBytes + m_peer.stream->bytesToWrite(); }
     qsizetype beginFrame(quint16 channel, FrameType type);
     void scheduleFlush();
@@ -83,6 +88,7 @@ private:
     qint64 m_newInput = 0;
     qint64 m_outstandingInput = 0;
     bool m_flushScheduled = false;
+    bool m_announcesOutcomes = false;
     bool m_holding = false;
     bool m_finishing = false;
     bool m_hungUp = false;

@@ -63,6 +63,20 @@ private slots:
         QCOMPARE(wire.refusal(), "amqp:unauthorized-access");
     }
 
+    void dotNetHearsARefusalBeforeItIsSettled()
+    {
+        const RunningBroker broker;
+        Wire wire(broker);
+        wire.sasl("MSSBCBS");
+        wire.open();
+        wire.transfer(wire.sender("$cbs"), "not a message");
+        for (const bool settled : {false, true}) {
+            const Frame disposition = wire.expect(code::Disposition);
+            QCOMPARE(disposition.field(3).toBool(), settled);
+            QVERIFY(disposition.field(4).descriptor() == code::Rejected);
+        }
+    }
+
     void aWrongPlainKeyEndsTheConnection()
     {
         const RunningBroker broker;
