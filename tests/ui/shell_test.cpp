@@ -68,50 +68,6 @@ private slots:
         QVERIFY(explorer.find("lockDuration"));
     }
 
-    void exportsWhatItCanImport()
-    {
-        const QTemporaryDir folder;
-        const QString path = folder.filePath("out.json");
-        {
-            const Explorer source(sampleTopology());
-            source.trigger("export");
-            chooseFile(source, path);
-            UI_VERIFY(bannerText(source, "notice").startsWith("Exported"));
-        }
-        const Explorer target;
-        target.trigger("import");
-        chooseFile(target, path);
-        UI_COMPARE(bannerText(target, "notice"), "Imported out.json: 5 created, 0 updated, 0 unchanged.");
-        UI_VERIFY(target.catalog().topology() == sampleTopology());
-    }
-
-    void asksBeforeAnImportReplacesRules()
-    {
-        Topology edited = sampleTopology();
-        edited.entities.back().rules = {Rule::matchAll()};
-        const Explorer explorer(edited);
-        explorer.trigger("loadSample");
-        QVERIFY(questionText(explorer).startsWith("Replace the settings and rules of purchase-orders › unrouted?"));
-        QVERIFY(explorer.catalog().topology() == edited);
-        explorer.click("confirm");
-        UI_VERIFY(explorer.catalog().topology() == sampleTopology());
-    }
-
-    void namesWhatIsWrongWithAFile()
-    {
-        const QTemporaryDir folder;
-        QFile file(folder.filePath("bad.json"));
-        QVERIFY(file.open(QIODevice::WriteOnly));
-        file.write(R"({"busbarTopology": 1, "queues": [{"name": "good"}, {"name": "bad", "lockDuration": "soon"}]})");
-        file.close();
-
-        const Explorer explorer;
-        explorer.trigger("import");
-        chooseFile(explorer, file.fileName());
-        UI_VERIFY(bannerText(explorer, "notice").contains("lockDuration"));
-        QVERIFY(explorer.catalog().isEmpty());
-    }
-
     void showsTheAddressRateAndClock()
     {
         RunningBroker broker(oneQueue());

@@ -42,8 +42,8 @@ QString tabTitle(Tab tab, const EntityInfo& entity)
 
 QString tabName(Tab tab)
 {
-    return QStringList{EntityView::tr("Routing"), EntityView::tr("Messages"), EntityView::tr("Dead letters"),
-                       EntityView::tr("Rules"), EntityView::tr("Properties")}
+    return QStringList{EntityView::tr("Routing"),  EntityView::tr("Messages"), EntityView::tr("Dead letters"),
+                       EntityView::tr("Sessions"), EntityView::tr("Rules"),    EntityView::tr("Properties")}
         .at(static_cast<int>(tab));
 }
 

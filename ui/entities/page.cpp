@@ -2,8 +2,7 @@
 
 namespace busbar::ui {
 
-Page::Page(client::Namespace& broker, Catalog& catalog, QWidget* parent)
-    : QWidget(parent), m_broker(broker), m_catalog(catalog)
+Page::Page(client::Namespace& broker, Catalog& catalog, QWidget* parent) : Pane(broker, catalog, parent)
 {
     connect(&catalog, &Catalog::changed, this, [this](const CatalogChange& change) {
         if (!m_address.name.isEmpty()) {
@@ -14,7 +13,7 @@ Page::Page(client::Namespace& broker, Catalog& catalog, QWidget* parent)
 
 void Page::showEntity(const Address& entity)
 {
-    if (entity != m_address && m_catalog.find(entity)) {
+    if (entity != m_address && catalog().find(entity)) {
         leave();
         m_address = entity;
         load();
@@ -28,28 +27,14 @@ void Page::leave()
     setUnsavedEdits(false);
 }
 
-void Page::reveal(const QString&) {}
-
 void Page::follow(const CatalogChange&) {}
-
-void Page::save(Reply<> reply)
-{
-    reply(Done());
-}
 
 void Page::discard()
 {
     if (entity()) {
         load();
     }
-    setUnsavedEdits(false);
-}
-
-void Page::setUnsavedEdits(bool unsaved)
-{
-    if (std::exchange(m_unsaved, unsaved) != unsaved) {
-        emit unsavedEditsChanged();
-    }
+    Pane::discard();
 }
 
 } // namespace busbar::ui

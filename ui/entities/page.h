@@ -1,24 +1,12 @@
 #pragma once
 
-#include "ui/entities/catalog.h"
-
-#include <QWidget>
+#include "ui/entities/pane.h"
 
 namespace busbar::ui {
 
-enum class Tab { Routing, Messages, DeadLetters, Rules, Properties };
-
-/// A place in the window.
-struct Destination {
-    Address entity;
-    std::optional<Tab> tab; ///< Without one, the current tab if the entity has it, otherwise its first.
-    QString item;           ///< Given to the page's reveal(), such as a rule's name.
-};
-
-/// One tab of an entity. A page is made once and shows one entity after another.
-/// The shell never moves it to another entity, and never closes, while it has unsaved edits: it asks the user, and
-/// then calls save() or discard(). Edits survive a visit to another tab of the same entity.
-class Page : public QWidget {
+/// One tab of an entity. A page is made once and shows one entity after another. Edits survive a visit to another tab
+/// of the same entity.
+class Page : public Pane {
     Q_OBJECT
 
 public:
@@ -32,19 +20,7 @@ public:
 
     const Address& address() const { return m_address; } ///< Empty after leave().
 
-    virtual void reveal(const QString& item);
-
-    bool hasUnsavedEdits() const { return m_unsaved; }
-
-    /// Shows any error on the page itself, and then answers. On success there are no unsaved edits.
-    virtual void save(Reply<> reply);
-
-    /// Drops the edits. By default it calls load().
-    virtual void discard();
-
-signals:
-    void unsavedEditsChanged();
-    void goToRequested(const busbar::ui::Destination& destination);
+    void discard() override; ///< Calls load().
 
 protected:
     /// Show entity(), which exists, from the start.
@@ -53,11 +29,7 @@ protected:
     /// The catalog changed while this page had an entity; perhaps not that entity. If it was deleted, entity() is null.
     virtual void follow(const CatalogChange& change);
 
-    void setUnsavedEdits(bool unsaved);
-
-    client::Namespace& broker() const { return m_broker; }
-    Catalog& catalog() const { return m_catalog; }
-    const EntityInfo* entity() const { return m_catalog.find(m_address); }
+    const EntityInfo* entity() const { return catalog().find(m_address); }
 
     /// A reply that is dropped if the page has moved to another entity before it arrives.
     template <typename T>
@@ -71,11 +43,8 @@ protected:
     }
 
 private:
-    client::Namespace& m_broker;
-    Catalog& m_catalog;
     Address m_address;
     int m_visit = 0;
-    bool m_unsaved = false;
 };
 
 } // namespace busbar::ui
