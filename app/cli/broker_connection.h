@@ -25,22 +25,33 @@ class BrokerConnection {
 public:
     explicit BrokerConnection(const Arguments& arguments);
 
-    /// Makes a call and returns its value, or throws its Error: `broker.ask<qint64>(&Namespace::purge, source)`.
+    client::Namespace& space() { return *m_namespace; }
+
+    /// Starts asynchronous work, giving it the Reply, and returns its value or throws its Error.
     /// Client commands run no other event loop, so this one is never nested.
-    template <typename T = Done, typename Method, typename... Parameters>
-    T ask(Method method, const Parameters&... parameters)
+    template <typename T = Done>
+    T wait(const std::function<void(Reply<T>)>& start)
     {
         QEventLoop loop;
         std::optional<Result<T>> answer;
-        std::invoke(method, *m_namespace, parameters..., Reply<T>(&loop, [&](const Result<T>& result) {
-                        answer.emplace(result);
-                        loop.quit();
-                    }));
-        loop.exec();
+        start({&loop, [&](const Result<T>& result) {
+                   answer.emplace(result);
+                   loop.quit();
+               }});
+        if (!answer) {
+            loop.exec();
+        }
         if (!answer->ok()) {
             throw explained(answer->error());
         }
         return answer->value();
+    }
+
+    /// The same for a call of the namespace: `broker.ask<qint64>(&Namespace::purge, source)`.
+    template <typename T = Done, typename Method, typename... Parameters>
+    T ask(Method method, const Parameters&... parameters)
+    {
+        return wait<T>([&](Reply<T> reply) { std::invoke(method, space(), parameters..., reply); });
     }
 
 private:

@@ -1,44 +1,9 @@
 #include "client/control_namespace.h"
 
+#include "client/control_calls.h"
+
 namespace busbar::client {
 namespace {
-
-/// For work that grows with a backlog.
-constexpr Duration bulkPatience = std::chrono::hours(1);
-
-/// Slashes are encoded too, so that no name can be taken for a path's `..`.
-QString routeTo(const QString& route, const Address& address)
-{
-    return route + '/' + QString::fromLatin1(QUrl::toPercentEncoding(address.path()));
-}
-
-template <typename T>
-std::function<Json()> listBody(const char* key, const std::vector<T>& items)
-{
-    return [key, items] { return Json{{key, listToJson(items)}}; };
-}
-
-std::function<Json()> fixedBody(const Json& json)
-{
-    return [json] { return json; };
-}
-
-template <typename T>
-std::function<std::vector<T>(const Json&)> listField(const char* key)
-{
-    return [key](const Json& json) { return JsonFields(json).list<T>(key); };
-}
-
-template <typename T>
-std::function<T(const Json&)> field(const char* key)
-{
-    return [key](const Json& json) { return JsonFields(json).required<T>(key); };
-}
-
-Done readNothing(const Json&)
-{
-    return {};
-}
 
 NamespaceInfo readInfo(const Json& json)
 {
@@ -64,7 +29,7 @@ SendReport readSendReport(const Json& json)
 {
     JsonFields fields(json);
     return {fields.list<qint64>("sequenceNumbers"), fields.required<qint64>("unmatched"),
-            fields.required<qint64>("dropped")};
+            fields.required<qint64>("dropped"), fields.required<qint64>("duplicates")};
 }
 
 Changes readChanges(const Json& json)
@@ -93,7 +58,7 @@ Call settleCall(const QString& route, const Address& source, const std::vector<Q
 } // namespace
 
 ControlNamespace::ControlNamespace(const ConnectionString& connection)
-    : m_transport(connection), m_events(m_transport), m_hasPublicKey(connection.key == emulatorKey)
+    : m_transport(connection), m_events(m_transport, "events")
 {
     connect(&m_events, &EventStream::received, this, &ControlNamespace::handleEvent);
     connect(&m_events, &EventStream::lost, this,
@@ -102,10 +67,17 @@ ControlNamespace::ControlNamespace(const ConnectionString& connection)
 
 QString ControlNamespace::whyNot(Capability capability) const
 {
-    if (capability == Capability::AccessKeys && m_hasPublicKey) {
-        return tr("The emulator's public key does not open the broker's keys. Connect with a secret key.");
+    if (m_transport.connection().key != emulatorKey) {
+        return {};
     }
-    return {};
+    switch (capability) {
+    case Capability::AccessKeys:
+        return tr("The emulator's public key does not open the broker's keys. Connect with a secret key.");
+    case Capability::Flows:
+        return tr("The emulator's public key does not open the broker's flows. Connect with a secret key.");
+    default:
+        return {};
+    }
 }
 
 void ControlNamespace::info(Reply<NamespaceInfo> reply)
@@ -116,6 +88,12 @@ void ControlNamespace::info(Reply<NamespaceInfo> reply)
 void ControlNamespace::keys(Reply<Keys> reply)
 {
     m_transport.call<Keys>({"GET", "keys"}, readKeysAnswer, reply);
+}
+
+void ControlNamespace::regenerateKey(KeySlot slot, Reply<Keys> reply)
+{
+    const Json body{{"key", slot == KeySlot::Primary ? "primary" : "secondary"}};
+    m_transport.call<Keys>({"POST", "keys/regenerate", fixedBody(body)}, readKeysAnswer, reply);
 }
 
 void ControlNamespace::advanceClock(Duration amount, Reply<Duration> reply)
@@ -182,10 +160,12 @@ void ControlNamespace::remove(const Address& entity, Reply<> reply)
     m_transport.call<Done>({"DELETE", routeTo("entities", entity), {}, bulkPatience}, readNothing, reply);
 }
 
-void ControlNamespace::apply(const Topology& topology, Reply<ApplyReport> reply)
+void ControlNamespace::applyAndRemove(const Topology& topology, const Removals& unwanted, Reply<ApplyReport> reply)
 {
-    m_transport.call<ApplyReport>({"POST", "apply", listBody("entities", topology.entities), bulkPatience},
-                                  fromJson<ApplyReport>, reply);
+    const auto body = [entities = topology.entities, unwanted] {
+        return Json{{"entities", listToJson(entities)}, {"remove", listToJson(unwanted.entities)}};
+    };
+    m_transport.call<ApplyReport>({"POST", "apply", body, bulkPatience}, fromJson<ApplyReport>, reply);
 }
 
 void ControlNamespace::sendAndReport(const Address& target, const std::vector<Message>& messages,

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "client/event_stream.h"
+#include "client/message_tools.h"
 #include "client/namespace.h"
 
 #include <deque>
@@ -15,8 +16,12 @@ public:
     explicit ControlNamespace(const ConnectionString& connection);
 
     QString whyNot(Capability capability) const override;
+    MessageTools& messageTools() override { return m_messageTools; }
+    ControlTransport* control() override { return &m_transport; }
+
     void info(Reply<NamespaceInfo> reply) override;
     void keys(Reply<Keys> reply) override;
+    void regenerateKey(KeySlot slot, Reply<Keys> reply) override;
     void advanceClock(Duration amount, Reply<Duration> reply) override;
 
     void entities(Reply<std::vector<EntityInfo>> reply) override;
@@ -30,7 +35,7 @@ public:
     void setAccessPolicies(const Address& entity, const std::vector<AccessPolicy>& policies,
                            Reply<EntityInfo> reply) override;
     void remove(const Address& entity, Reply<> reply) override;
-    void apply(const Topology& topology, Reply<ApplyReport> reply) override;
+    void applyAndRemove(const Topology& topology, const Removals& unwanted, Reply<ApplyReport> reply) override;
 
     void sendAndReport(const Address& target, const std::vector<Message>& messages, Reply<SendReport> reply) override;
     void peek(const Address& source, qint64 fromSequenceNumber, int count,
@@ -53,7 +58,7 @@ private:
 
     ControlTransport m_transport;
     EventStream m_events;
-    bool m_hasPublicKey;
+    MessageTools m_messageTools;
 
     // Changes wait while a list of entities is on its way: it may be older than they are, and would undo them.
     int m_pendingLists = 0;

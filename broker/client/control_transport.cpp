@@ -1,5 +1,7 @@
 #include "client/control_transport.h"
 
+#include "model/version.h"
+
 #include <QHostAddress>
 #include <QNetworkAccessManager>
 #include <QNetworkProxy>
@@ -56,6 +58,7 @@ QNetworkReply* ControlTransport::open(const Call& request, const QByteArray& bod
     QNetworkRequest http(url);
     http.setRawHeader("Authorization", m_connection.token(wallTime() + tokenLife).toUtf8());
     http.setHeader(QNetworkRequest::ContentTypeHeader, "application/json");
+    http.setHeader(QNetworkRequest::UserAgentHeader, "Busbar/" + version());
     http.setTransferTimeout(static_cast<int>(std::min(request.patience, tokenLife).count()));
     if (const QString trusted = qEnvironmentVariable("SSL_CERT_FILE"); url.scheme() == "https" && !trusted.isEmpty()) {
         QSslConfiguration tls = http.sslConfiguration();
@@ -77,7 +80,8 @@ std::optional<Error> ControlTransport::failureOf(QNetworkReply& reply) const
                      QString("Cannot reach the broker at %1: %2.").arg(broker, reply.errorString()));
     }
     const QString type = reply.header(QNetworkRequest::ContentTypeHeader).toString();
-    if (status < 300 && (type.startsWith("application/json") || type.startsWith("text/event-stream"))) {
+    if (status < 300 && QStringList{"application/json", "application/octet-stream", "text/event-stream"}.contains(
+                            type.section(';', 0, 0))) {
         return std::nullopt;
     }
     return errorInBody(reply.readAll())
@@ -86,7 +90,7 @@ std::optional<Error> ControlTransport::failureOf(QNetworkReply& reply) const
             QString("The server at %1 does not answer as Busbar does (HTTP status %2).").arg(broker).arg(status)));
 }
 
-void ControlTransport::exchange(const Call& request, Reply<QByteArray> reply)
+void ControlTransport::fetch(const Call& request, Reply<QByteArray> reply)
 {
     computeInBackground<QByteArray>(m_worker, this,
                                     [body = request.body] { return body ? printJson(body()) : QByteArray(); },

@@ -26,14 +26,19 @@ class ControlTransport : public QObject {
 public:
     explicit ControlTransport(ConnectionString connection);
 
+    const ConnectionString& connection() const { return m_connection; }
+
     /// `read` runs on the worker.
     template <typename T>
     void call(const Call& request, std::function<T(const Json&)> read, Reply<T> reply)
     {
-        exchange(request, {this, [this, read = std::move(read), reply](const Result<QByteArray>& answer) {
-                               parse<T>(answer, read, reply);
-                           }});
+        fetch(request, {this, [this, read = std::move(read), reply](const Result<QByteArray>& answer) {
+                            parse<T>(answer, read, reply);
+                        }});
     }
+
+    /// The answer's body as it is.
+    void fetch(const Call& request, Reply<QByteArray> reply);
 
     /// Answers in the order asked.
     template <typename T>
@@ -53,7 +58,6 @@ public:
     std::optional<Error> failureOf(QNetworkReply& reply) const;
 
 private:
-    void exchange(const Call& request, Reply<QByteArray> reply);
     void transmit(const Call& request, const QByteArray& body, Reply<QByteArray> reply);
 
     ConnectionString m_connection;

@@ -10,7 +10,7 @@ constexpr Duration longestRetryDelay{2000};
 
 } // namespace
 
-EventStream::EventStream(ControlTransport& transport) : m_transport(transport)
+EventStream::EventStream(ControlTransport& transport, QString route) : m_transport(transport), m_route(std::move(route))
 {
     m_retry.setSingleShot(true);
     connect(&m_retry, &QTimer::timeout, this, &EventStream::open);
@@ -25,7 +25,7 @@ void EventStream::start()
 
 void EventStream::open()
 {
-    m_reply = m_transport.open({.method = "GET", .route = "events", .patience = Duration::zero()});
+    m_reply = m_transport.open({.method = "GET", .route = m_route, .patience = Duration::zero()});
     connect(m_reply, &QNetworkReply::readyRead, this, &EventStream::readEvents);
     connect(m_reply, &QNetworkReply::finished, this, &EventStream::retryLater);
 }

@@ -11,7 +11,7 @@ class EventStream : public QObject {
     Q_OBJECT
 
 public:
-    explicit EventStream(ControlTransport& transport);
+    EventStream(ControlTransport& transport, QString route);
 
     /// Does nothing if it has started.
     void start();
@@ -28,6 +28,7 @@ private:
     void retryLater();
 
     ControlTransport& m_transport;
+    QString m_route;
     QNetworkReply* m_reply = nullptr;
     QByteArray m_eventName;
     QString m_lastReason;

@@ -6,6 +6,8 @@
 
 namespace busbar::client {
 
+enum class KeySlot { Primary, Secondary };
+
 /// What the owner of a broker needs to let programs in.
 struct Keys {
     QString policy; ///< `RootManageSharedAccessKey`

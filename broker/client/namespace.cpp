@@ -2,6 +2,12 @@
 
 namespace busbar::client {
 
+void Namespace::regenerateKey(KeySlot, Reply<Keys> reply)
+{
+    const Error refusal(ErrorKind::NotImplemented, tr("Only a Busbar broker's keys can be regenerated from here."));
+    QMetaObject::invokeMethod(this, [reply, refusal] { reply(refusal); }, Qt::QueuedConnection);
+}
+
 void Namespace::send(const Address& target, const std::vector<Message>& messages, Reply<> reply)
 {
     sendAndReport(target, messages, {this, [reply](const Result<SendReport>& result) {

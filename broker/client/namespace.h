@@ -8,7 +8,28 @@
 
 namespace busbar::client {
 
-enum class Capability { LiveChanges, DirectResubmit, Traffic, UnmatchedPolicy, RuleTests, AccessKeys, Clock };
+class ControlTransport;
+class Diagnostics;
+class MessageTools;
+
+enum class Capability {
+    Write, ///< Any call that changes something, or locks a message.
+    LiveChanges,
+    Traffic,
+    UnmatchedPolicy,
+    RuleTests,
+    AccessKeys,
+    BrowseByPosition, ///< Without it, messages are read forward from a sequence number only.
+    LockedState,      ///< Telling a locked message from an active one.
+    DirectResubmit,   ///< Putting a dead letter back on its subscription alone.
+    Activate,         ///< Making a scheduled or deferred message active.
+    Sessions,         ///< Seeing who holds a session, and releasing it.
+    Clock,
+    Trace, ///< Also activity, HTTP requests and connected clients.
+    Faults,
+    Reset,
+    Flows, ///< Also the PubSub API and blobs.
+};
 
 struct NamespaceInfo {
     QString version;
@@ -22,10 +43,17 @@ struct Changes {
     std::vector<Address> removed;     ///< Apply these first: an address may be in both.
 };
 
+/// What applying a topology is to remove.
+struct Removals {
+    std::vector<Address> entities; ///< With their messages.
+    QStringList flows;
+};
+
 struct SendReport {
     std::vector<qint64> sequenceNumbers;
-    qint64 unmatched = 0; ///< Messages that no subscription's rules matched.
-    qint64 dropped = 0;   ///< Those of them that no catch-all took.
+    qint64 unmatched = 0;  ///< Messages that no subscription's rules matched.
+    qint64 dropped = 0;    ///< Those of them that no catch-all took.
+    qint64 duplicates = 0; ///< Dropped by duplicate detection, as far as the broker tells.
 };
 
 /// A Service Bus namespace as the explorer and the command line see it. No call blocks, and none answers before it
@@ -42,10 +70,20 @@ public:
     /// Why this namespace cannot do that, in a sentence for users; empty if it can.
     virtual QString whyNot(Capability capability) const = 0;
 
+    // The facets, which live as long as this does.
+    virtual MessageTools& messageTools() = 0;
+    virtual Diagnostics* diagnostics() { return nullptr; } ///< Null unless it is a Busbar.
+
+    /// For the calls of what only Busbar has, such as flows and blobs; null for any other broker.
+    virtual ControlTransport* control() { return nullptr; }
+
     virtual void info(Reply<NamespaceInfo> reply) = 0;
 
     /// Needs a secret root key. Makes the broker's certificate if there is none yet.
     virtual void keys(Reply<Keys> reply) = 0;
+
+    /// Replaces one root key with a random one. Whoever used it is refused from then on.
+    virtual void regenerateKey(KeySlot slot, Reply<Keys> reply);
 
     /// Ages everything stored. Answers the clock's new offset.
     virtual void advanceClock(Duration amount, Reply<Duration> reply) = 0;
@@ -67,7 +105,10 @@ public:
                                    Reply<EntityInfo> reply) = 0;
 
     virtual void remove(const Address& entity, Reply<> reply) = 0;
-    virtual void apply(const Topology& topology, Reply<ApplyReport> reply) = 0;
+
+    /// Creates or updates what the topology lists, and then removes what is unwanted. On a Busbar, all or none.
+    virtual void applyAndRemove(const Topology& topology, const Removals& unwanted, Reply<ApplyReport> reply) = 0;
+    void apply(const Topology& topology, Reply<ApplyReport> reply) { applyAndRemove(topology, {}, std::move(reply)); }
 
     /// All or none.
     virtual void sendAndReport(const Address& target, const std::vector<Message>& messages,
@@ -110,6 +151,9 @@ signals:
     void disconnected(const QString& reason);
     void changed(const busbar::client::Changes& changes);
     void clockChanged(busbar::Duration offset);
+
+    /// whyNot() may answer differently now.
+    void capabilitiesChanged();
 };
 
 /// The entities as a topology to export: without counts and access policies.

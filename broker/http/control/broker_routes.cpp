@@ -43,6 +43,30 @@ Json keysJson(const RootKeys& keys, const HostFacts& host)
             {"certificatePem", toJson(certificatesIn(certificatePath))}};
 }
 
+using RootKey = QString RootKeys::*;
+
+RootKey readKeyName(const Json& body)
+{
+    JsonFields fields(body);
+    const auto name = fields.required<QString>("key");
+    fields.refuseOthers();
+    if (name != "primary" && name != "secondary") {
+        throw Error(ErrorKind::InvalidArgument, "key must be primary or secondary.");
+    }
+    return name == "primary" ? &RootKeys::primary : &RootKeys::secondary;
+}
+
+/// One at a time, so that programs can move to the other key first.
+void regenerateKey(const access::Access& access, const HostFacts& host, Exchange& exchange)
+{
+    exchange.request().grant.requireOwner();
+    withBody<RootKey>(exchange, readKeyName, [&](RootKey key) {
+        keysJson(access.keys(), host); // A new key that could not be told would lock the owner out.
+        host.regenerateKey(key);
+        exchange.respond(jsonResponse(keysJson(access.keys(), host)));
+    });
+}
+
 Duration readAdvance(const Json& body)
 {
     JsonFields fields(body);
@@ -77,6 +101,7 @@ std::vector<Route> brokerRoutes(engine::Engine& engine, const access::Access& ac
              exchange.request().grant.requireOwner();
              exchange.respond(jsonResponse(keysJson(access.keys(), host)));
          }},
+        {"POST", "keys/regenerate", [&access, host](Exchange& exchange) { regenerateKey(access, host, exchange); }},
         {"GET", "clock", [&clock](Exchange& exchange) { exchange.respond(jsonResponse(clockJson(clock))); }},
         {"POST", "clock/advance", [&clock](Exchange& exchange) { advanceClock(clock, exchange); }},
         {"GET", "events",

@@ -2,6 +2,9 @@
 
 #include "http/control/json_exchange.h"
 #include "http/control/routes.h"
+#include "model/version.h"
+
+#include <QDir>
 
 namespace busbar::http {
 namespace {
@@ -20,21 +23,59 @@ void refuseUnknownRoute(Exchange& exchange)
     exchange.respond(errorResponse(404, Error(ErrorKind::NotImplemented, message)));
 }
 
-} // namespace
-
-Api controlApi(engine::Engine& engine, const access::Access& access, const HostFacts& host)
+Response refusal(const Request&, const Error& error)
 {
-    Api api{Credentials::TokenOrKey,
-            [](const Request&, const Error& error) { return errorResponse(statusOf(error.kind()), error); }};
-    const std::vector<Route> anyOther{{{}, "{rest...}", refuseUnknownRoute}};
-    for (const std::vector<Route>& routes : {control::brokerRoutes(engine, access, host), control::entityRoutes(engine),
-                                             control::messageRoutes(engine), anyOther}) {
-        for (Route route : routes) {
-            route.pattern.prepend("_busbar/");
-            api.routes.push_back(std::move(route));
+    return errorResponse(statusOf(error.kind()), error);
+}
+
+/// Answers with every route, as `GET /_busbar/peek/{entity}`.
+Route routeIndex(const std::vector<Route>& routes)
+{
+    Json index = Json::array({"GET /_busbar/routes"});
+    for (const Route& route : routes) {
+        const QString path = QString(route.pattern).remove("...").remove(":uuid");
+        index.push_back(toJson(QString::fromLatin1(route.method) + " /_busbar/" + path));
+    }
+    return {"GET", "routes",
+            [index](Exchange& exchange) { exchange.respond(control::jsonResponse({{"routes", index}})); }};
+}
+
+/// Each feature describes its own routes, in a file of its own.
+Json mergedDescription()
+{
+    Json document = Json::object();
+    for (const QFileInfo& part :
+         QDir(":/openapi").entryInfoList({"control*.json"}, QDir::Files, QDir::Name | QDir::Reversed)) {
+        if (QFile file(part.filePath()); file.open(QIODevice::ReadOnly)) {
+            document.update(parseJson(file.readAll()), true);
         }
     }
+    document["info"]["version"] = toJson(version());
+    return document;
+}
+
+} // namespace
+
+Api controlApi(engine::Engine& engine, const access::Access& access, const HostFacts& host,
+               const std::vector<Route>& featureRoutes)
+{
+    Api api{Credentials::TokenOrKey, refusal};
+    for (const std::vector<Route>& routes : {control::brokerRoutes(engine, access, host), control::entityRoutes(engine),
+                                             control::messageRoutes(engine), featureRoutes}) {
+        api.routes.insert(api.routes.end(), routes.begin(), routes.end());
+    }
+    api.routes.push_back(routeIndex(api.routes));
+    api.routes.push_back({{}, "{rest...}", refuseUnknownRoute});
+    for (Route& route : api.routes) {
+        route.pattern.prepend("_busbar/");
+    }
     return api;
+}
+
+Api controlDescriptionApi()
+{
+    const auto describe = [](Exchange& exchange) { control::respondWith(exchange, mergedDescription); };
+    return {Credentials::None, refusal, {{"GET", "_busbar/openapi.json", describe}}};
 }
 
 } // namespace busbar::http

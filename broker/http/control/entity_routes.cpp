@@ -2,6 +2,8 @@
 #include "http/control/json_exchange.h"
 #include "http/control/routes.h"
 
+#include <QSet>
+
 namespace busbar::http::control {
 namespace {
 
@@ -68,13 +70,45 @@ void deleteEntity(Engine& engine, Exchange& exchange)
     respondDone(exchange);
 }
 
+struct TopologyChange {
+    Topology wanted;
+    std::vector<Address> unwanted;
+};
+
+TopologyChange readTopologyChange(const Json& body)
+{
+    JsonFields fields(body);
+    TopologyChange change{{fields.list<EntityDescription>("entities")}, fields.list<Address>("remove")};
+    fields.refuseOthers();
+    requireList(fields, "entities");
+
+    QSet<QString> needed;
+    for (const EntityDescription& entity : change.wanted.entities) {
+        needed << entity.address.key() << entity.address.topic().key();
+    }
+    for (const Address& address : change.unwanted) {
+        if (address.subQueue != SubQueue::Main || needed.contains(address.key())) {
+            throw Error(ErrorKind::InvalidArgument,
+                        QString("'%1' cannot be removed: it is a dead-letter queue, or 'entities' needs it.")
+                            .arg(address.path()));
+        }
+    }
+    return change;
+}
+
+/// One turn of the event loop, and so one commit. Nothing can fail after apply().
 void applyTopology(Engine& engine, Exchange& exchange)
 {
     exchange.request().grant.require({}, Right::Manage);
-    withBody<std::vector<EntityDescription>>(
-        exchange, listUnder<EntityDescription>("entities"), [&](const std::vector<EntityDescription>& entities) {
-            respondWith(exchange, [report = engine.apply({entities})] { return toJson(report); });
-        });
+    withBody<TopologyChange>(exchange, readTopologyChange, [&](const TopologyChange& change) {
+        const ApplyReport report = engine.apply(change.wanted);
+        for (const Address& address : change.unwanted) {
+            if (engine.find(address)) {
+                engine.remove(address);
+            }
+        }
+        respondWith(exchange, [report] { return toJson(report); });
+    });
 }
 
 /// Replaces one part of an entity of the given kinds with what the body holds.

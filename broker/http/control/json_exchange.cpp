@@ -25,6 +25,13 @@ Json parseBody(const QByteArray& body)
     return body.isEmpty() ? Json::object() : parseJson(body);
 }
 
+void requireList(JsonFields& fields, const char* key)
+{
+    if (!fields.find(key)) {
+        throw Error(ErrorKind::InvalidArgument, QString("The body needs the list '%1'.").arg(key));
+    }
+}
+
 Address permittedEntity(const Request& request, Right right)
 {
     Address entity = request.entity();

@@ -42,7 +42,10 @@ void withBody(Exchange& exchange, std::function<T(const Json&)> read, std::funct
         continueWith<T>(exchange, std::move(act)));
 }
 
-/// Reads `{"key": [...]}`. The key is required, so that a misspelt one cannot pass for an empty list.
+/// Throws Error if the key is absent, so that a misspelt one cannot pass for an empty list.
+void requireList(JsonFields& fields, const char* key);
+
+/// Reads `{"key": [...]}`.
 template <typename T>
 std::function<std::vector<T>(const Json&)> listUnder(const char* key)
 {
@@ -50,9 +53,7 @@ std::function<std::vector<T>(const Json&)> listUnder(const char* key)
         JsonFields fields(body);
         std::vector<T> items = fields.list<T>(key);
         fields.refuseOthers();
-        if (!fields.find(key)) {
-            throw Error(ErrorKind::InvalidArgument, QString("The body needs the list '%1'.").arg(key));
-        }
+        requireList(fields, key);
         return items;
     };
 }

@@ -40,8 +40,10 @@ void sendMessages(Engine& engine, Exchange& exchange)
             const EntityInfo after = engine.info(target);
             const qint64 unmatched = after.counts.unmatched - unmatchedBefore;
             const bool drops = after.description.settings.unmatchedMessages == UnmatchedPolicy::Drop;
-            exchange.respond(jsonResponse(
-                {{"sequenceNumbers", sequenceNumbers}, {"unmatched", unmatched}, {"dropped", drops ? unmatched : 0}}));
+            exchange.respond(jsonResponse({{"sequenceNumbers", sequenceNumbers},
+                                           {"unmatched", unmatched},
+                                           {"dropped", drops ? unmatched : 0},
+                                           {"duplicates", std::ranges::count(sequenceNumbers, 0)}}));
         });
 }
 
