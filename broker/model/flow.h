@@ -73,6 +73,8 @@ struct FlowStep {
     bool operator==(const FlowStep&) const = default;
 };
 
+inline constexpr std::size_t mostFlowSteps = 50;
+
 /// A trigger, steps in order, and settlement by outcome. docs/flows.md describes the JSON form.
 struct Flow {
     QString name; ///< Letter case does not matter.

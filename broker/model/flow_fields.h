@@ -1,6 +1,9 @@
 #pragma once
 
+#include "model/connection_string.h"
 #include "model/flow.h"
+
+#include <QUrl>
 
 namespace busbar {
 
@@ -60,6 +63,23 @@ struct StepType {
 const std::vector<StepType>& stepTypes(); ///< In the order of StepKind.
 const StepType& typeOf(StepKind kind);
 const StepType& stepTypeNamed(const QString& key); ///< Throws Error, naming the valid ones.
+
+QString methodName(HttpMethod method); ///< `POST`
+
+/// The place of a text among the valid ones, in any letter case. Throws Error, naming them.
+std::size_t choiceNamed(const QStringList& valid, const QString& text);
+
+/// The names and values in a Headers field. Throws Error for a line that no request could carry.
+std::vector<std::pair<QString, QString>> parseHeaderLines(const QString& lines);
+
+/// Reads a Connection field, whose key may be hidden. Throws Error, also for an EntityPath.
+ConnectionString parseFlowConnection(const QString& text);
+
+/// Throws Error unless the text is an absolute http or https URL. The error never repeats the text.
+QUrl parseHttpUrl(const QString& text);
+
+/// Whether the URL's host, or its host and port, is in the list of a Hosts field.
+bool isHostListed(const QUrl& url, const QStringList& hosts);
 
 /// A few words on what the step is set to do, without secrets: `POST http://localhost:8080/orders`, `Wait 20 s`.
 QString summaryOf(const FlowStep& step);
