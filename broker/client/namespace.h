@@ -10,6 +10,7 @@ namespace busbar::client {
 
 class ControlTransport;
 class Diagnostics;
+class Flows;
 class MessageTools;
 
 enum class Capability {
@@ -70,12 +71,13 @@ public:
     /// Why this namespace cannot do that, in a sentence for users; empty if it can.
     virtual QString whyNot(Capability capability) const = 0;
 
-    // The facets, which live as long as this does.
+    /// This facet and the following ones live as long as the namespace.
     virtual MessageTools& messageTools() = 0;
-    virtual Diagnostics* diagnostics() { return nullptr; } ///< Null unless it is a Busbar.
 
-    /// For the calls of what only Busbar has, such as flows and blobs; null for any other broker.
-    virtual ControlTransport* control() { return nullptr; }
+    // What only Busbar's control API has; otherwise null.
+    virtual Diagnostics* diagnostics() { return nullptr; }
+    virtual Flows* flows() { return nullptr; }
+    virtual ControlTransport* control() { return nullptr; } ///< For the calls of further features, such as blobs.
 
     virtual void info(Reply<NamespaceInfo> reply) = 0;
 

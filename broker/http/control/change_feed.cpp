@@ -17,11 +17,6 @@ constexpr std::size_t entitiesPerEvent = 500;
 /// Changed addresses are bounded by the entities that exist, but removed ones are not.
 constexpr std::size_t mostMissedRemovals = 100'000;
 
-QByteArray serverSentEvent(const QByteArray& name, const Json& data)
-{
-    return "event: " + name + "\ndata: " + printJson(data) + "\n\n";
-}
-
 bool topicsFirst(const Address& first, const Address& second)
 {
     return !first.isSubscription() && second.isSubscription();

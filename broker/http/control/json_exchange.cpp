@@ -7,6 +7,11 @@ Response jsonResponse(const Json& json, int status)
     return {status, "application/json", printJson(json) + '\n', {{"Cache-Control", "no-store"}}};
 }
 
+QByteArray serverSentEvent(const QByteArray& name, const Json& data)
+{
+    return "event: " + name + "\ndata: " + printJson(data) + "\n\n";
+}
+
 void respondWith(Exchange& exchange, std::function<Json()> make, int status)
 {
     computeInBackground<Response>(

@@ -11,6 +11,8 @@ namespace busbar::http::control {
 
 Response jsonResponse(const Json& json, int status = 200);
 
+QByteArray serverSentEvent(const QByteArray& name, const Json& data);
+
 /// `make` runs on a worker and must own what it uses.
 void respondWith(Exchange& exchange, std::function<Json()> make, int status = 200);
 
