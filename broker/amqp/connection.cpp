@@ -1,15 +1,11 @@
 #include "amqp/connection.h"
 
-#include "amqp/errors.h"
+#include "model/amqp_errors.h"
 #include "model/version.h"
 
 namespace busbar::amqp {
 namespace {
 
-constexpr qsizetype headerSize = 8; // Of the protocol and of a frame alike.
-constexpr QByteArrayView amqpHeader("AMQP\x00\x01\x00\x00", headerSize);
-constexpr QByteArrayView saslHeader("AMQP\x03\x01\x00\x00", headerSize);
-constexpr quint32 minFrameSize = 512;
 constexpr quint32 maxFrameSize = 256 * 1024;
 constexpr qint64 readSlice = 512 * 1024;
 
@@ -60,15 +56,12 @@ qsizetype Connection::consume(const Bytes& input)
             used += headerSize;
             continue;
         }
-        const auto size = qFromBigEndian<quint32>(input.data() + used);
-        if (size < headerSize || size > maxFrameSize) {
-            failProtocol(QString("a frame has %1 bytes, outside 8 to %2").arg(size).arg(maxFrameSize));
-        }
-        if (input.size() - used < size) {
+        const std::optional<Frame> frame = Frame::read(input.sliced(used, input.size() - used), maxFrameSize);
+        if (!frame) {
             break;
         }
-        onFrame(input.sliced(used, size));
-        used += size;
+        onFrame(*frame);
+        used += frame->bytes.size();
     }
     return used;
 }
@@ -91,20 +84,12 @@ void Connection::onHeader(QByteArrayView header)
     }
 }
 
-void Connection::onFrame(const Bytes& frame)
+void Connection::onFrame(const Frame& frame)
 {
-    const qsizetype bodyOffset = qsizetype{static_cast<quint8>(frame.data()[4])} * 4;
-    if (bodyOffset < headerSize || bodyOffset > frame.size()) {
-        failProtocol("a frame's body lies outside it");
-    }
-    Reader body(frame.view().sliced(bodyOffset));
-    if (body.atEnd()) {
+    const auto& [bytes, channel, performative, code, payload] = frame;
+    if (performative.encoded().isEmpty()) {
         return;
     }
-    const auto channel = qFromBigEndian<quint16>(frame.data() + 6);
-    const Item performative = body.next();
-    const quint64 code = performative.descriptor().value_or(0);
-
     if (m_phase == Phase::Sasl && code == descriptor::SaslInit) {
         onSaslInit(performative);
     } else if (m_phase == Phase::Open && code == descriptor::Open) {
@@ -118,7 +103,7 @@ void Connection::onFrame(const Bytes& frame)
     } else if (code == descriptor::Close) {
         close({});
     } else if (const auto session = m_sessions.find(channel); session != m_sessions.end()) {
-        session->second.onFrame(code, performative, frame.sliced(body.rest()));
+        session->second.onFrame(code, performative, payload);
     } else if (code != descriptor::Detach) { // Python's SDK may detach after it has ended the session.
         failProtocol(QString("no session has begun on channel %1").arg(channel));
     }

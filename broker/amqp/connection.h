@@ -19,7 +19,7 @@ private:
     void readInput();
     qsizetype consume(const Bytes& input);
     void onHeader(QByteArrayView header);
-    void onFrame(const Bytes& frame);
+    void onFrame(const Frame& frame);
     void onSaslInit(const Item& init);
     void onOpen(const Item& open);
     void onBegin(quint16 channel, const Item& begin);

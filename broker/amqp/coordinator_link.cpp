@@ -1,7 +1,7 @@
 #include "amqp/coordinator_link.h"
 
 #include "amqp/client.h"
-#include "amqp/states.h"
+#include "model/amqp_states.h"
 
 namespace busbar::amqp {
 

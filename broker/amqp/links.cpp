@@ -1,7 +1,7 @@
 #include "amqp/links.h"
 
 #include "amqp/client.h"
-#include "amqp/states.h"
+#include "model/amqp_states.h"
 
 namespace busbar::amqp {
 namespace {

@@ -5,19 +5,6 @@
 /// AMQP's links, without what Service Bus does with them.
 namespace busbar::amqp {
 
-/// A 32-bit counter or id that wraps; null is 0.
-inline quint32 serial(const Item& item)
-{
-    return static_cast<quint32>(item.toInteger(0));
-}
-
-/// What is left of a window or credit that the peer granted at count `from`, now that the count is `current`.
-inline quint32 remaining(quint32 from, quint32 granted, quint32 current)
-{
-    const quint32 used = current - from;
-    return used > granted ? 0 : granted - used;
-}
-
 /// A peer's attach frame. The items view its own copy of the bytes.
 struct Attach {
     explicit Attach(const Item& performative);

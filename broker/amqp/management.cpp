@@ -1,8 +1,8 @@
 #include "amqp/management.h"
 
 #include "amqp/client.h"
-#include "amqp/errors.h"
 #include "engine/errors.h"
+#include "model/amqp_errors.h"
 
 namespace busbar::amqp {
 namespace {

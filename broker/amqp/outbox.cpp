@@ -1,7 +1,7 @@
 #include "amqp/outbox.h"
 
-#include "amqp/states.h"
 #include "engine/engine.h"
+#include "model/amqp_states.h"
 
 namespace busbar::amqp {
 
@@ -44,7 +44,8 @@ void Outbox::writeDisposition(const Settlements& range, bool settled)
 
 void Outbox::emptyFrame()
 {
-    beginFrame(0, FrameType::Amqp);
+    beforeFrame();
+    writeEmptyFrame(m_frames);
 }
 
 void Outbox::protocolHeader(QByteArrayView header)
@@ -72,13 +73,10 @@ void Outbox::finish()
     scheduleFlush();
 }
 
-qsizetype Outbox::beginFrame(quint16 channel, FrameType type)
+void Outbox::beforeFrame()
 {
     writeSettlements();
     scheduleFlush();
-    const qsizetype start = m_frames.size();
-    m_frames.number<quint32>(8).number<quint8>(2).number(static_cast<quint8>(type)).number(channel);
-    return start;
 }
 
 void Outbox::scheduleFlush()

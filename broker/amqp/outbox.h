@@ -1,7 +1,7 @@
 #pragma once
 
 #include "amqp/serve.h"
-#include "model/amqp_writer.h"
+#include "model/amqp_frames.h"
 #include "model/error.h"
 
 namespace busbar::amqp {
@@ -15,8 +15,6 @@ class Outbox : public QObject {
     Q_OBJECT
 
 public:
-    enum class FrameType : quint8 { Amqp, Sasl };
-
     Outbox(Peer peer, engine::Engine& engine);
 
     /// `writeFields` is given the writer, inside the performative's list.
@@ -24,13 +22,8 @@ public:
     void frame(quint16 channel, descriptor::Code code, const Fields& writeFields,
                std::initializer_list<QByteArrayView> payload = {})
     {
-        const qsizetype start =
-            beginFrame(channel, code >= descriptor::SaslMechanisms ? FrameType::Sasl : FrameType::Amqp);
-        m_frames.described(code).list([&] { writeFields(m_frames); });
-        for (const QByteArrayView part : payload) {
-            m_frames.raw(part);
-        }
-        m_frames.overwrite(start, static_cast<quint32>(m_frames.size() - start));
+        beforeFrame();
+        writeFrame(m_frames, channel, code, writeFields, payload);
     }
 
     /// Settles a delivery. Neighbours with the same state share one disposition frame.
@@ -74,7 +67,7 @@ private:
     void writeSettlements();
     void writeDisposition(const Settlements& range, bool settled);
     qint64 backlog() const { return m_frames.size() + m_heldBytes + m_peer.stream->bytesToWrite(); }
-    qsizetype beginFrame(quint16 channel, FrameType type);
+    void beforeFrame();
     void scheduleFlush();
     void flush();
     void abandon(const Error& error);

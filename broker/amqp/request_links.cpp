@@ -1,8 +1,8 @@
 #include "amqp/request_links.h"
 
 #include "amqp/client.h"
-#include "amqp/states.h"
 #include "engine/errors.h"
+#include "model/amqp_states.h"
 
 namespace busbar::amqp {
 namespace {

@@ -1,13 +1,12 @@
 #include "amqp/send_link.h"
 
 #include "amqp/client.h"
-#include "amqp/states.h"
 #include "engine/errors.h"
+#include "model/amqp_states.h"
 
 namespace busbar::amqp {
 namespace {
 
-constexpr quint32 batchFormat = 0x80013700;
 constexpr qint64 maxBatchBytes = 1 << 20;
 constexpr QByteArrayView destinationProperty = "com.microsoft:transfer-destination-address";
 

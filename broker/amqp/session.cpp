@@ -2,7 +2,7 @@
 
 #include "amqp/client.h"
 #include "amqp/links.h"
-#include "amqp/states.h"
+#include "model/amqp_states.h"
 
 namespace busbar::amqp {
 namespace {
@@ -14,17 +14,6 @@ constexpr quint32 transferWindow = 0x7fffffff;
 constexpr std::size_t maxUnsettled = 200'000;
 
 constexpr qsizetype transferOverhead = 64;
-
-/// .NET's byte order for a GUID, in which the SDKs read a lock token from the tag.
-std::array<char, 16> tagBytes(const QUuid& token)
-{
-    std::array<char, 16> bytes{};
-    qToLittleEndian<quint32>(token.data1, bytes.data());
-    qToLittleEndian(token.data2, bytes.data() + 4);
-    qToLittleEndian(token.data3, bytes.data() + 6);
-    std::memcpy(bytes.data() + 8, token.data4, 8);
-    return bytes;
-}
 
 } // namespace
 
@@ -235,7 +224,7 @@ bool Session::sendFrames(const Outgoing& message)
             ++m_nextDeliveryId;
         }
         const auto writeFields = [&](Writer& writer) {
-            const auto tag = tagBytes(message.tag);
+            const auto tag = deliveryTagOf(message.tag);
             writer.uint32(message.link->handle()).uint32(static_cast<quint32>(m_nextDeliveryId - 1));
             writer.binary({tag.data(), std::ssize(tag)}).uint32(0).boolean(message.settled).boolean(more);
             writer.null(2).boolean(false).boolean(false).boolean(false);

@@ -1,4 +1,4 @@
-#include "amqp/states.h"
+#include "model/amqp_states.h"
 
 namespace busbar::amqp::state {
 namespace {

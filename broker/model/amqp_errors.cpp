@@ -1,4 +1,4 @@
-#include "amqp/errors.h"
+#include "model/amqp_errors.h"
 
 namespace busbar::amqp {
 
@@ -48,6 +48,45 @@ Condition conditionOf(ErrorKind kind)
     return {"amqp:internal-error", 500};
 }
 
+Error errorFrom(QByteArrayView condition, const QString& description, qint64 status)
+{
+    using enum ErrorKind;
+    const QString message = description.isEmpty() ? QString::fromUtf8(condition) : description;
+    constexpr std::array kinds{
+        InvalidArgument, Malformed,       NotAllowed,      NotImplemented,        Unauthorized,
+        EntityNotFound,  EntityExists,    EntityDisabled,  MessageNotFound,       QuotaExceeded,
+        MessageTooLarge, MessageLockLost, SessionLockLost, SessionCannotBeLocked, NoMatchingSubscription,
+        Timeout,         ServerBusy};
+    for (const ErrorKind kind : kinds) {
+        if (conditionOf(kind).symbol == condition) {
+            return {kind, message};
+        }
+    }
+    constexpr std::array<std::pair<QByteArrayView, ErrorKind>, 4> azuresOwn{{
+        {"com.microsoft:auth-failed", Unauthorized},
+        {"com.microsoft:argument-out-of-range", InvalidArgument},
+        {"amqp:link:detach-forced", Unreachable},
+        {"amqp:connection:forced", Unreachable},
+    }};
+    for (const auto& [symbol, kind] : azuresOwn) {
+        if (symbol == condition) {
+            return {kind, message};
+        }
+    }
+    for (const ErrorKind kind : kinds) {
+        if (conditionOf(kind).status == status) {
+            return {kind, message};
+        }
+    }
+    return {Internal, message};
+}
+
+Error readError(const Item& error)
+{
+    const auto [condition, description] = error.elements().take<2>();
+    return errorFrom(condition.bytes(), description.toText());
+}
+
 QString descriptionOf(const Error& error)
 {
     return error.message().replace('{', '(').replace('}', ')');
@@ -67,7 +106,7 @@ void writeError(Writer& writer, const std::optional<Error>& error, QByteArrayVie
 
 void failProtocol(const QString& cause)
 {
-    throw Error(ErrorKind::Malformed, "The client broke the AMQP protocol: " + cause + '.');
+    throw Error(ErrorKind::Malformed, "The peer broke the AMQP protocol: " + cause + '.');
 }
 
 } // namespace busbar::amqp

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "amqp/errors.h"
+#include "model/amqp_errors.h"
 
 /// Delivery states, encoded. Every field is written, here as in all frames: Python's SDK finds them by position.
 namespace busbar::amqp::state {

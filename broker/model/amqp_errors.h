@@ -3,7 +3,7 @@
 #include "model/amqp_writer.h"
 #include "model/error.h"
 
-/// The one translation of Error to what AMQP clients see.
+/// The one translation between Error and what travels over AMQP.
 namespace busbar::amqp {
 
 struct Condition {
@@ -12,6 +12,10 @@ struct Condition {
 };
 
 Condition conditionOf(ErrorKind kind);
+
+/// What a peer reported. Without a known condition, the status of a `$cbs` or `$management` reply decides.
+Error errorFrom(QByteArrayView condition, const QString& description, qint64 status = 0);
+Error readError(const Item& error); ///< AMQP's error type.
 
 /// Without braces, which some .NET versions would read as a format string.
 QString descriptionOf(const Error& error);
