@@ -2,7 +2,6 @@
 
 #include "model/error.h"
 
-#include <QHash>
 #include <QMessageAuthenticationCode>
 #include <QRandomGenerator>
 
@@ -111,9 +110,13 @@ ConnectionString ConnectionString::emulator()
             .useDevelopmentEmulator = true};
 }
 
-ConnectionString ConnectionString::parse(const QString& text)
+QHash<QString, QString> ConnectionString::fields(const QString& text)
 {
-    const QHash<QString, QString> fields = namedValues(text, ';');
+    return namedValues(text, ';');
+}
+
+ConnectionString ConnectionString::withoutCredentials(const QHash<QString, QString>& fields)
+{
     const QString endpoint = fields.value("endpoint");
     const QUrl url(endpoint.contains("://") ? endpoint : "sb://" + endpoint, QUrl::StrictMode);
     if (!url.isValid() || url.host().isEmpty()) {
@@ -126,11 +129,18 @@ ConnectionString ConnectionString::parse(const QString& text)
     if (url.port() >= 0) {
         parsed.port = static_cast<quint16>(url.port());
     }
-    parsed.policy = fields.value("sharedaccesskeyname");
-    parsed.key = fields.value("sharedaccesskey");
-    parsed.signature = fields.value("sharedaccesssignature");
     parsed.entityPath = fields.value("entitypath");
     parsed.useDevelopmentEmulator = fields.value("usedevelopmentemulator").toLower() == "true";
+    return parsed;
+}
+
+ConnectionString ConnectionString::parse(const QString& text)
+{
+    const QHash<QString, QString> values = fields(text);
+    ConnectionString parsed = withoutCredentials(values);
+    parsed.policy = values.value("sharedaccesskeyname");
+    parsed.key = values.value("sharedaccesskey");
+    parsed.signature = values.value("sharedaccesssignature");
     if (parsed.signature.isEmpty() && (parsed.policy.isEmpty() || parsed.key.isEmpty())) {
         throw Error(ErrorKind::InvalidArgument, "The connection string needs a SharedAccessKeyName and a "
                                                 "SharedAccessKey, or a SharedAccessSignature.");
@@ -146,13 +156,18 @@ QString ConnectionString::toString() const
             text += name + '=' + value + ';';
         }
     };
-    add("Endpoint", endpointUrl("sb", host, port).toString());
+    add("Endpoint", endpoint().toString());
     add("SharedAccessKeyName", policy);
     add("SharedAccessKey", key);
     add("SharedAccessSignature", signature);
     add("EntityPath", entityPath);
     add("UseDevelopmentEmulator", useDevelopmentEmulator ? "true" : "");
     return text;
+}
+
+QUrl ConnectionString::endpoint() const
+{
+    return endpointUrl("sb", host, port);
 }
 
 QUrl ConnectionString::httpUrl() const

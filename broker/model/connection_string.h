@@ -2,6 +2,7 @@
 
 #include "model/time.h"
 
+#include <QHash>
 #include <QUrl>
 
 #include <optional>
@@ -53,6 +54,12 @@ struct ConnectionString {
     /// Ignores keys that it does not know. Throws Error, which names what is wrong and never repeats a key.
     static ConnectionString parse(const QString& text);
     QString toString() const;
+
+    /// The steps of parse(), for a string that signs in another way. Names are in lower case.
+    static QHash<QString, QString> fields(const QString& text);
+    static ConnectionString withoutCredentials(const QHash<QString, QString>& fields);
+
+    QUrl endpoint() const; ///< `sb://host[:port]`
 
     /// `http://host:port` or `https://host[:port]`. With the emulator's flag and no port it is 5300, as the emulator's.
     QUrl httpUrl() const;
