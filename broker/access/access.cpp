@@ -130,6 +130,20 @@ Grant Access::checkKey(const QString& policy, const QString& key, bool peerIsLoo
     refuse("The key does not belong to a policy of that name.");
 }
 
+Grant Access::checkSecretKey(const QString& key) const
+{
+    if (key == emulatorKey) {
+        refuse(
+            "The emulator's public key does not open this API. Use the primary or secondary key: see 'busbar keys'.");
+    }
+    const KeyTest fits = [&](const QString& known) { return isSameSecret(known.toUtf8(), key.toUtf8()); };
+    const std::optional<Grant> grant = rootGrant(rootPolicyName.toString(), fits, false);
+    if (!grant) {
+        refuse("The key is neither the primary nor the secondary key: see 'busbar keys'.");
+    }
+    return *grant;
+}
+
 Grant Access::checkSasToken(const SasToken& token, const QString& path, bool peerIsLoopback) const
 {
     const KeyTest fits = [&](const QString& key) { return token.isSignedWith(key); };
@@ -160,7 +174,7 @@ std::optional<Grant> Access::rootGrant(const QString& policy, const KeyTest& fit
         requirePublicAccess("The emulator's public key", peerIsLoopback);
         return Grant{.rights = allRights};
     }
-    if (fits(m_keys.primary) || fits(m_keys.secondary)) {
+    if (fits(m_keys.primary) || fits(m_keys.secondary) || fits(m_runKey)) {
         return Grant{.rights = allRights, .isOwner = true};
     }
     return std::nullopt;

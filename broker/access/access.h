@@ -49,8 +49,16 @@ public:
     /// A policy's name and its key, as in SASL PLAIN.
     Grant checkKey(const QString& policy, const QString& key, bool peerIsLoopback) const;
 
+    /// Only the secret root keys pass.
+    Grant checkSecretKey(const QString& key) const;
+
     /// The ones in force in this run.
     const RootKeys& keys() const { return m_keys; }
+    void setKeys(RootKeys keys) { m_keys = std::move(keys); }
+
+    /// A third secret key, for this run only and never shown. The user's own window and command line use it, so that
+    /// regenerating a key does not shut them out.
+    const QString& runKey() const { return m_runKey; }
 
 private:
     using KeyTest = std::function<bool(const QString& key)>;
@@ -61,6 +69,7 @@ private:
 
     const engine::Engine& m_engine;
     RootKeys m_keys;
+    QString m_runKey = randomKey();
     EmulatorKey m_emulatorKey;
 };
 

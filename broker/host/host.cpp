@@ -51,6 +51,18 @@ ConnectionString publicAddress(const std::optional<QHostAddress>& bind, quint16 
     return address;
 }
 
+Topology topologyToApply(const Options& options, const engine::Engine& engine)
+{
+    if (!options.completeTopology) {
+        return *options.topology;
+    }
+    Topology stored;
+    for (EntityInfo& entity : engine.entities()) {
+        stored.entities.push_back(std::move(entity.description));
+    }
+    return options.completeTopology(stored);
+}
+
 } // namespace
 
 PortInUse::PortInUse(quint16 port)
@@ -63,9 +75,9 @@ struct Host::Parts {
     explicit Parts(const Options& options)
         : certificate(options.certificate, options.dataFolder),
           storage(options.dataFolder ? store::openFolder(*options.dataFolder) : store::openInMemory()),
-          engine(*storage, clock), access(engine, keysFor(options), options.emulatorKey),
+          engine(*storage, clock), access(engine, keysFor(options), options.emulatorKey), requests(access),
           listener(options.bind, options.ports), address(publicAddress(options.bind, listener.ports().first())),
-          http{engine, http::Gate(access, options.allowedHosts), http::Router(apis()), options.greetingTime},
+          http{engine, http::Gate(access, options.allowedHosts), http::Router(apis()), requests, options.greetingTime},
           services{engine, access, http, certificate, options.greetingTime}, connectionLimit(options.connectionLimit)
     {
     }
@@ -77,6 +89,13 @@ struct Host::Parts {
                                     .certificatePath = [this] { return certificate.path(); }};
         return {http::healthApi(), http::controlApi(engine, access, facts), http::restApi(engine),
                 http::adminApi(engine)};
+    }
+
+    ConnectionString addressWith(const QString& key) const
+    {
+        ConnectionString secret = address;
+        secret.key = key;
+        return secret;
     }
 
     void accept(qintptr socket)
@@ -97,6 +116,7 @@ struct Host::Parts {
     engine::Clock clock;
     engine::Engine engine;
     access::Access access;
+    http::RequestLog requests;
     Listener listener;
     ConnectionString address;
     http::Server http;
@@ -117,10 +137,10 @@ Host::Host(const Options& options)
     m_parts = std::make_unique<Parts>(options);
     connect(&m_parts->listener, &Listener::accepted, this, [this](qintptr socket) { m_parts->accept(socket); });
     if (options.topology) {
-        m_parts->topologyReport = m_parts->engine.apply(*options.topology);
+        m_parts->topologyReport = m_parts->engine.apply(topologyToApply(options, m_parts->engine));
     }
     if (options.dataFolder) {
-        m_parts->addressFile.emplace(*options.dataFolder, m_parts->address);
+        m_parts->addressFile.emplace(*options.dataFolder, m_parts->addressWith(m_parts->access.runKey()));
     }
 }
 
@@ -138,9 +158,12 @@ QString Host::connectionString() const
 
 QString Host::ownerConnectionString() const
 {
-    ConnectionString owner = m_parts->address;
-    owner.key = m_parts->access.keys().primary;
-    return owner.toString();
+    return m_parts->addressWith(m_parts->access.keys().primary).toString();
+}
+
+QString Host::runConnectionString() const
+{
+    return m_parts->addressWith(m_parts->access.runKey()).toString();
 }
 
 QString Host::certificatePath()

@@ -5,6 +5,10 @@
 
 #include <QHostAddress>
 
+namespace busbar::blobs {
+class Store;
+}
+
 namespace busbar::host {
 
 /// PEM files. The first may go on with the rest of the chain.
@@ -22,6 +26,9 @@ struct Options {
     access::EmulatorKey emulatorKey = access::EmulatorKey::Loopback;
     QStringList allowedHosts;
     std::optional<CertificateFiles> certificate; ///< Without one, a certificate for localhost is made on first need.
+
+    /// If set, gives what to apply in place of `topology`, from the entities that are stored.
+    std::function<Topology(const Topology& stored)> completeTopology;
 
     int connectionLimit = 5000;
     Duration greetingTime = std::chrono::seconds(20); ///< To finish TLS and send a first request or AMQP header.
@@ -51,8 +58,11 @@ public:
     /// Names the first port and holds the emulator's public key, never a secret one.
     QString connectionString() const;
 
-    /// The same with the primary key, for the program that started the broker.
+    /// The same with the primary key.
     QString ownerConnectionString() const;
+
+    /// The same with a secret key that lasts for the run, for the program that started the broker.
+    QString runConnectionString() const;
 
     /// The PEM file that TLS clients must trust, which this makes if need be. Without a data folder it is a temporary
     /// file that lasts as long as the host. Throws Error.
@@ -60,6 +70,7 @@ public:
 
     const ApplyReport& topologyReport() const;
     engine::Engine& engine();
+    blobs::Store& blobs();
 
 private:
     struct Parts;

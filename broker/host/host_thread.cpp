@@ -32,7 +32,7 @@ void HostThread::startHost(const Options& options)
     try {
         m_host = std::make_unique<Host>(options);
         const Started broker{m_host->ports(), m_host->connectionString(), m_host->ownerConnectionString(),
-                             m_host->topologyReport()};
+                             m_host->runConnectionString(), m_host->topologyReport()};
         QMetaObject::invokeMethod(this, [this, broker] { emit started(broker); });
     } catch (const PortInUse& error) {
         report({error.kind(), error.message(), error.port()});

@@ -11,6 +11,7 @@ struct Started {
     QList<quint16> ports;
     QString connectionString;
     QString ownerConnectionString;
+    QString runConnectionString;
     ApplyReport topologyReport;
 };
 

@@ -20,12 +20,17 @@ struct Route {
 
     /// The largest body it takes, if not defaultBodyLimit. Asked before the body is read, and may throw Error.
     std::function<qint64(const Request&)> bodyLimit;
+
+    /// Whether it takes a request that fits the pattern, if not always. Another may then name an entity.
+    std::function<bool(const Request&)> applies;
 };
 
 enum class Credentials {
     None,
     Token,      ///< A SAS token, or `Bearer` and an Entra token.
     TokenOrKey, ///< Also `Bearer` and a key of the root policy.
+    BasicKey,   ///< Only `Basic`, with PubSub's user name and a secret key.
+    BearerKey,  ///< Only `Bearer` and a secret key.
 };
 
 /// Routes that share their credentials and their form of errors. A request takes the first route that fits, in the

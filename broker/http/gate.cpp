@@ -1,10 +1,31 @@
 #include "http/gate.h"
 
 #include "http/wire.h"
+#include "model/pubsub.h"
 
 #include <QHostAddress>
 
 namespace busbar::http {
+namespace {
+
+QString afterScheme(const QString& authorization, const QString& scheme)
+{
+    if (!authorization.startsWith(scheme + ' ', Qt::CaseInsensitive)) {
+        throw Error(ErrorKind::Unauthorized, QString("This API takes %1 authorization only.").arg(scheme));
+    }
+    return authorization.section(' ', 1).trimmed();
+}
+
+QString basicPassword(const QString& authorization)
+{
+    const QString pair = QString::fromUtf8(QByteArray::fromBase64(afterScheme(authorization, "Basic").toLatin1()));
+    if (pair.section(':', 0, 0) != pubSubUserName) {
+        throw Error(ErrorKind::Unauthorized, QString("The user name must be '%1'.").arg(pubSubUserName));
+    }
+    return pair.section(':', 1);
+}
+
+} // namespace
 
 Gate::Gate(const access::Access& access, QStringList allowedHosts)
     : m_access(access), m_allowedHosts(std::move(allowedHosts))
@@ -41,6 +62,12 @@ access::Grant Gate::checkCredentials(const Request& request, Credentials accepte
     QString token = QString::fromUtf8(request.header("Authorization").value_or(""));
     if (token.isEmpty()) {
         throw Error(ErrorKind::Unauthorized, "The request has no Authorization header.");
+    }
+    if (accepted == Credentials::BasicKey) {
+        return m_access.checkSecretKey(basicPassword(token));
+    }
+    if (accepted == Credentials::BearerKey) {
+        return m_access.checkSecretKey(afterScheme(token, "Bearer"));
     }
     if (token.startsWith("Bearer ", Qt::CaseInsensitive)) {
         token = token.section(' ', 1).trimmed();

@@ -21,12 +21,14 @@ std::optional<QByteArray> findHeader(const Headers& headers, QByteArrayView name
 
 struct Request {
     QByteArray method;
+    QByteArray target;    ///< The path and query, as they were sent.
     QString path;         ///< Percent-decoded, without outer slashes.
     QStringList segments; ///< Of the path. One may hold a slash that was encoded.
     QUrlQuery query;
     Headers headers;
     QByteArray body;
     QString origin; ///< Where the client believes it is: `http://localhost:5672`.
+    QString peer;   ///< `127.0.0.1:50312`
     bool peerIsLoopback = false;
 
     QHash<QString, QString> captures; ///< The parts of the path that the route's pattern names.
@@ -50,7 +52,7 @@ struct Request {
     void require(Right right) const;
 };
 
-/// The server adds Content-Length, Date and Connection.
+/// The server adds Date, Connection and, unless it is given for a HEAD request, Content-Length.
 struct Response {
     int status = 200;
     QByteArray contentType; ///< Left out if empty.

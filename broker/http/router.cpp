@@ -52,7 +52,8 @@ Router::Match Router::match(Request& request) const
         if (!match.route->method.isEmpty() && match.route->method != request.method) {
             continue;
         }
-        if (std::optional<Captures> captures = matchPattern(pattern, request.segments)) {
+        std::optional<Captures> captures = matchPattern(pattern, request.segments);
+        if (captures && (!match.route->applies || match.route->applies(request))) {
             request.captures = std::move(*captures);
             return match;
         }

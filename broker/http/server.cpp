@@ -5,6 +5,7 @@
 #include "http/wire.h"
 
 #include <QDeadlineTimer>
+#include <QHostAddress>
 
 namespace busbar::http {
 namespace {
@@ -48,6 +49,7 @@ public:
         connect(m_peer.socket, &QIODevice::readyRead, this, &Connection::read);
         connect(m_peer.socket, &QIODevice::bytesWritten, this, &Connection::noteWritten);
         connect(m_peer.socket, &QAbstractSocket::disconnected, this, [this] {
+            log(nullptr);
             m_state = State::Closed;
             delete m_exchange.data(); // Now, so that no message is taken for a client that has left.
         });
@@ -73,6 +75,8 @@ public:
     void beginStream(const QByteArray& contentType)
     {
         const Headers headers{{"Content-Type", contentType}, {"Cache-Control", "no-store"}, {"Connection", "close"}};
+        const Response head;
+        log(&head);
         m_state = State::Streaming;
         const Duration untilExpiry = m_request->grant.expiresAt - m_server.engine.clock().wall();
         m_deadline.start(std::clamp(untilExpiry, Duration(), longestStream));
@@ -85,13 +89,15 @@ public:
     }
 
 private:
-    enum class State { Head, Body, Answering, Streaming, Lingering, Closed };
+    enum class State { Head, Body, Answering, Sending, Streaming, Lingering, Closed };
 
     void awaitRequest()
     {
         m_request = std::make_shared<Request>();
         m_parser.emplace(*m_request);
+        m_request->peer = m_peerName;
         m_match = {};
+        m_startedAt.reset();
         m_state = State::Head;
         m_deadline.start(patience());
         if (m_peer.socket->bytesAvailable() > 0) {
@@ -124,7 +130,11 @@ private:
     void readHead()
     {
         const QByteArray waiting = m_peer.socket->peek(std::min<qint64>(m_peer.socket->bytesAvailable(), headLimit));
-        const qsizetype size = waiting.isEmpty() ? 0 : m_parser->readHead(waiting);
+        if (waiting.isEmpty()) {
+            return;
+        }
+        m_startedAt = m_startedAt.value_or(wallTime());
+        const qsizetype size = m_parser->readHead(waiting);
         if (size == 0) {
             return;
         }
@@ -147,6 +157,8 @@ private:
             m_peer.socket->skip(headSize);
             throw;
         }
+        const Response switching{101};
+        log(&switching);
         m_state = State::Closed;
         m_deadline.stop();
         deleteLater();
@@ -220,11 +232,39 @@ private:
                                      }});
     }
 
+    bool keepsAlive() const { return m_parser->isDone() && m_parser->keepsAlive(); }
+
+    /// Once for each request that has begun.
+    void log(const Response* response)
+    {
+        if (const std::optional<Time> startedAt = std::exchange(m_startedAt, std::nullopt)) {
+            m_server.log.add(*m_request, {*startedAt, wallTime() - *startedAt, response});
+        }
+    }
+
     void finish(const Response& response)
     {
-        const bool keepsAlive = m_parser->isDone() && m_parser->keepsAlive();
-        write(response, keepsAlive);
-        if (keepsAlive) {
+        log(&response);
+        m_peer.socket->write(headOf(response));
+        m_unsent = m_request->method == "HEAD" ? QByteArray() : response.body;
+        m_state = State::Sending;
+        sendBody();
+    }
+
+    /// In parts, so that TLS neither copies a large body whole nor stalls the thread over it.
+    void sendBody()
+    {
+        while (!m_unsent.isEmpty()) {
+            if (m_peer.socket->bytesToWrite() >= unsentLimit) {
+                m_deadline.start(idleTime);
+                return;
+            }
+            const qsizetype size = std::min<qsizetype>(m_unsent.size(), unsentLimit);
+            m_peer.socket->write(m_unsent.data(), size);
+            m_unsent = m_unsent.sliced(size, m_unsent.size() - size);
+        }
+        m_unsent = {};
+        if (keepsAlive()) {
             awaitRequest();
         } else if (m_parser->isDone()) {
             hangUp();
@@ -235,21 +275,18 @@ private:
         }
     }
 
-    void write(const Response& response, bool keepsAlive)
+    QByteArray headOf(const Response& response) const
     {
         Headers headers = response.headers;
         if (!response.contentType.isEmpty()) {
             headers.push_back({"Content-Type", response.contentType});
         }
-        if (response.status != 204) {
+        if (response.status != 204 && !findHeader(headers, "Content-Length")) {
             headers.push_back({"Content-Length", QByteArray::number(response.body.size())});
         }
         headers.push_back({"Date", httpDate(wallTime())});
-        headers.push_back({"Connection", keepsAlive ? "keep-alive" : "close"});
-        m_peer.socket->write(formatHead(response.status, headers));
-        if (m_request->method != "HEAD") {
-            m_peer.socket->write(response.body);
-        }
+        headers.push_back({"Connection", keepsAlive() ? "keep-alive" : "close"});
+        return formatHead(response.status, headers);
     }
 
     void noteWritten()
@@ -257,6 +294,8 @@ private:
         if (m_state == State::Head) {
             m_deadline.start(patience());
             read();
+        } else if (m_state == State::Sending) {
+            sendBody();
         } else if (m_state == State::Streaming && m_exchange && !isBehind()) {
             emit m_exchange->caughtUp();
         }
@@ -279,6 +318,7 @@ private:
 
     Peer m_peer;
     const Server& m_server;
+    QString m_peerName = peerName(*m_peer.socket);
     State m_state = State::Head;
     bool m_hasShownCredentials = false;
     int m_held = 0;
@@ -289,6 +329,8 @@ private:
     std::optional<RequestParser> m_parser;
     Router::Match m_match{};
     QPointer<Exchange> m_exchange;
+    std::optional<Time> m_startedAt; ///< Until the request is logged.
+    Bytes m_unsent;
 };
 
 OpenExchange::OpenExchange(Connection& connection, std::shared_ptr<const Request> request)
@@ -335,6 +377,14 @@ bool OpenExchange::isOpen() const
 }
 
 } // namespace
+
+QString peerName(const QAbstractSocket& socket)
+{
+    QUrl peer;
+    peer.setHost(socket.peerAddress().toString().remove("::ffff:"));
+    peer.setPort(socket.peerPort());
+    return peer.authority();
+}
 
 void serve(Peer peer, const Server& server)
 {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "http/gate.h"
+#include "http/request_log.h"
 #include "http/router.h"
 
 #include <QAbstractSocket>
@@ -22,8 +23,12 @@ struct Server {
     engine::Engine& engine;
     Gate gate;
     Router router;
+    RequestLog& log;
     Duration greetingTime; ///< For each request's head, until the connection has shown credentials.
 };
+
+/// `127.0.0.1:50312`, `[::1]:50312`
+QString peerName(const QAbstractSocket& socket);
 
 /// Speaks HTTP/1.1 on the socket for as long as it lives: the connection becomes the socket's child.
 void serve(Peer peer, const Server& server);

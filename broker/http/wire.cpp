@@ -21,6 +21,7 @@ void setTarget(Request& request, const QByteArray& target)
     if (!target.startsWith('/')) {
         throw ProtocolError(400, "The request's target must be a path.");
     }
+    request.target = target;
     const qsizetype mark = target.indexOf('?');
     for (const QByteArray& segment : (mark < 0 ? target : target.first(mark)).split('/')) {
         if (!segment.isEmpty()) {

@@ -102,12 +102,7 @@ std::optional<ConnectionString> findRunningBroker(const QString& folder)
     if (lock.tryLock()) {
         return std::nullopt;
     }
-
-    ConnectionString address = ConnectionString::parse(QString::fromUtf8(file.readAll()));
-    if (const std::optional<RootKeys> keys = readKeys(folder)) {
-        address.key = keys->secondary; // The run may have replaced the primary.
-    }
-    return address;
+    return ConnectionString::parse(QString::fromUtf8(file.readAll()));
 }
 
 } // namespace busbar

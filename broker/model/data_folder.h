@@ -28,7 +28,8 @@ void writePrivateFile(const QString& path, const QByteArray& contents);
 /// Tells other programs where the folder's broker listens, for as long as it lives.
 class AddressFile {
 public:
-    /// Only for the process that holds the folder's store. `address` holds no secret key.
+    /// Only for the process that holds the folder's store. Only the user can read the file, so `address` may
+    /// hold a secret key.
     AddressFile(const QString& folder, const ConnectionString& address);
     ~AddressFile();
     Q_DISABLE_COPY_MOVE(AddressFile)
