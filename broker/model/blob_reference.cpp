@@ -1,8 +1,8 @@
 #include "model/blob_reference.h"
 
 #include "model/flow_fields.h"
+#include "model/http_record.h"
 #include "model/loose_json.h"
-#include "model/secrets.h"
 
 namespace busbar {
 namespace {
@@ -40,7 +40,7 @@ BlobReference parseBlobReference(QByteArrayView body)
         }
         return reference;
     } catch (const Error& error) {
-        throw Error(error.kind(), "The body is not a blob reference. " + maskSecrets(error.message()));
+        throw Error(error.kind(), "The body is not a blob reference. " + withoutSecrets(error.message()));
     }
 }
 

@@ -1,7 +1,7 @@
 #include "model/flow.h"
 
 #include "model/flow_fields.h"
-#include "model/secrets.h"
+#include "model/http_record.h"
 
 #include <QRegularExpression>
 
@@ -27,7 +27,22 @@ QString FlowStep::* secretHolder(const FlowField& field)
 
 QString maskField(const FlowField& field, const QString& text)
 {
-    return field.type == FlowField::Type::Headers ? maskHeaders(text) : maskSecrets(text);
+    if (field.type == FlowField::Type::Url) {
+        return withoutSecrets(text);
+    }
+    if (field.type == FlowField::Type::Connection) {
+        static const QRegularExpression secret(R"((?i)(SharedAccess(?:Key|Signature)\s*=)[^;]+)");
+        return QString(text).replace(secret, "\\1" + maskedSecret.toString());
+    }
+    QStringList lines = text.split('\n');
+    for (QString& line : lines) {
+        const QString name = line.section(':', 0, 0).trimmed();
+        const QString value = line.section(':', 1).trimmed();
+        if (const QString masked = headerWithoutSecrets(name, value); !value.isEmpty() && masked != value) {
+            line = name + ": " + masked;
+        }
+    }
+    return lines.join('\n');
 }
 
 void validateStep(const FlowStep& step, bool needsSecrets)
@@ -37,9 +52,9 @@ void validateStep(const FlowStep& step, bool needsSecrets)
         try {
             field.validate(step);
             if (const auto holder = secretHolder(field);
-                needsSecrets && holder && (step.*holder).contains(secretMask)) {
+                needsSecrets && holder && (step.*holder).contains(maskedSecret)) {
                 throw Error(ErrorKind::InvalidArgument,
-                            "Enter the secret that *** stands for before enabling the flow.");
+                            "Enter the secret that REDACTED stands for before enabling the flow.");
             }
         } catch (const Error& error) {
             throw error.within(field.key);
@@ -112,7 +127,7 @@ void restoreSecrets(const FlowStep& earlier, FlowStep& step)
         }
         QStringList lines = (step.*holder).split('\n');
         for (QString& line : lines) {
-            line = line.contains(secretMask) ? originals.value(line.trimmed(), line) : line;
+            line = line.contains(maskedSecret) ? originals.value(line.trimmed(), line) : line;
         }
         step.*holder = lines.join('\n');
     }

@@ -98,14 +98,6 @@ struct FlowInfo {
     qint64 keptMessages = 0; ///< Ended runs that hold the only copy of their message. It goes with the history.
 };
 
-/// What importing flows did, by name.
-struct FlowImportReport {
-    QStringList created;
-    QStringList updated;
-    QStringList unchanged;
-    QStringList notes; ///< A sentence for each flow that now waits to be enabled, naming the hosts it will call.
-};
-
 /// A starting point. Its entities and URLs are empty, for the user to fill in.
 struct FlowTemplate {
     QString key; ///< `call-endpoint`
@@ -123,10 +115,10 @@ void validate(const Flow& flow);
 QStringList hostsOf(const Flow& flow);
 QStringList hostsOf(const FlowStep& step);
 
-/// With `***` for keys, passwords, signatures and the values of headers that carry credentials.
+/// With `REDACTED` for keys, passwords, signatures and the values of headers that carry credentials.
 Flow withoutSecrets(Flow flow);
 
-/// Fills each `***` from the earlier flow's step of the same name, unless that step called other hosts.
+/// Fills each `REDACTED` from the earlier flow's step of the same name, unless that step called other hosts.
 Flow withSecretsOf(const Flow& earlier, Flow flow);
 
 Json toJson(const Flow& flow); ///< Leaves out the fields that have their defaults.
@@ -136,9 +128,5 @@ Flow fromJson<Flow>(const Json& json); ///< Checks keys and types; validate() ch
 Json toJson(const FlowInfo& info);
 template <>
 FlowInfo fromJson<FlowInfo>(const Json& json);
-
-Json toJson(const FlowImportReport& report);
-template <>
-FlowImportReport fromJson<FlowImportReport>(const Json& json);
 
 } // namespace busbar

@@ -199,7 +199,7 @@ ConnectionString parseFlowConnection(const QString& text)
     }
     // A hidden signature is no token, but what is left of the string must be sound.
     return ConnectionString::parse(QString(text).replace(
-        "SharedAccessSignature=***", "SharedAccessKeyName=hidden;SharedAccessKey=***", Qt::CaseInsensitive));
+        "SharedAccessSignature=REDACTED", "SharedAccessKeyName=hidden;SharedAccessKey=REDACTED", Qt::CaseInsensitive));
 }
 
 QUrl parseHttpUrl(const QString& text)

@@ -1,6 +1,6 @@
 #include "model/flow_fields.h"
 
-#include "model/secrets.h"
+#include "model/http_record.h"
 
 namespace busbar {
 namespace {
@@ -215,9 +215,10 @@ QString summaryOf(const FlowStep& step)
     case StepKind::Delay:
         return "Wait " + formatDuration(step.duration);
     case StepKind::Http:
-        return methodName(step.method) + ' ' + (step.urlFrom.isEmpty() ? maskSecrets(step.url) : "to " + step.urlFrom);
+        return methodName(step.method) + ' ' +
+               (step.urlFrom.isEmpty() ? withoutSecrets(step.url) : "to " + step.urlFrom);
     case StepKind::Webhook:
-        return "Subscribe at " + maskSecrets(step.url);
+        return "Subscribe at " + withoutSecrets(step.url);
     case StepKind::Send:
         return "Send to " + place;
     default:

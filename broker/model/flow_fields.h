@@ -64,6 +64,8 @@ const std::vector<StepType>& stepTypes(); ///< In the order of StepKind.
 const StepType& typeOf(StepKind kind);
 const StepType& stepTypeNamed(const QString& key); ///< Throws Error, naming the valid ones.
 
+Json flowSchema(); ///< The JSON Schema of one flow.
+
 QString methodName(HttpMethod method); ///< `POST`
 
 /// The place of a text among the valid ones, in any letter case. Throws Error, naming them.

@@ -84,12 +84,6 @@ FlowStep flowStepFromJson(const Json& json, const Flow& flow, const QString& pla
     }
 }
 
-QStringList textsUnder(JsonFields& fields, const char* key)
-{
-    const Json* list = fields.find(key);
-    return list ? textsFromJson(*list) : QStringList();
-}
-
 } // namespace
 
 Json toJson(const Flow& flow)
@@ -153,22 +147,6 @@ FlowInfo fromJson<FlowInfo>(const Json& json)
             .succeeded = fields.required<qint64>("succeeded"),
             .failed = fields.required<qint64>("failed"),
             .keptMessages = fields.required<qint64>("keptMessages")};
-}
-
-Json toJson(const FlowImportReport& report)
-{
-    return {{"created", listToJson(report.created)},
-            {"updated", listToJson(report.updated)},
-            {"unchanged", listToJson(report.unchanged)},
-            {"notes", listToJson(report.notes)}};
-}
-
-template <>
-FlowImportReport fromJson<FlowImportReport>(const Json& json)
-{
-    JsonFields fields(json);
-    return {textsUnder(fields, "created"), textsUnder(fields, "updated"), textsUnder(fields, "unchanged"),
-            textsUnder(fields, "notes")};
 }
 
 } // namespace busbar
