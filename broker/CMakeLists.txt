@@ -5,6 +5,7 @@ target_compile_definitions(busbar_model PRIVATE BUSBAR_VERSION="${PROJECT_VERSIO
 busbar_layer(rules PUBLIC busbar_model PRIVATE Boost::headers)
 
 busbar_layer(topology PUBLIC busbar_model PRIVATE busbar_rules)
+busbar_resources(busbar_topology schema/*.json)
 
 busbar_layer(atom PUBLIC busbar_model)
 
@@ -16,9 +17,15 @@ busbar_layer(access PUBLIC busbar_engine)
 
 busbar_layer(amqp PUBLIC busbar_engine busbar_access)
 
-busbar_layer(http PUBLIC busbar_engine busbar_access Qt6::Network PRIVATE busbar_atom Boost::headers)
+busbar_layer(client PUBLIC busbar_model PRIVATE busbar_atom busbar_rules busbar_topology Qt6::Network)
 
-busbar_layer(host PUBLIC busbar_engine busbar_access Qt6::Network
+busbar_layer(blobs PUBLIC busbar_engine busbar_access)
+
+busbar_layer(flows PUBLIC busbar_engine busbar_access busbar_blobs Qt6::Network PRIVATE busbar_client busbar_rules)
+
+busbar_layer(http PUBLIC busbar_engine busbar_access busbar_blobs busbar_flows Qt6::Network
+    PRIVATE busbar_atom busbar_rules Boost::headers)
+busbar_resources(busbar_http openapi/*.json)
+
+busbar_layer(host PUBLIC busbar_engine busbar_access busbar_blobs busbar_flows Qt6::Network
     PRIVATE busbar_store busbar_amqp busbar_http Qt6::WebSockets OpenSSL::Crypto $<$<PLATFORM_ID:Windows>:ws2_32>)
-
-busbar_layer(client PUBLIC busbar_model PRIVATE Qt6::Network)

@@ -64,6 +64,15 @@ function(busbar_sources target)
     target_precompile_headers(${target} REUSE_FROM ${arg_HEADERS})
 endfunction()
 
+# busbar_resources(TARGET patterns...): compiles in the matching files of resources/, as ":/openapi/control.json".
+function(busbar_resources target)
+    list(TRANSFORM ARGN PREPEND "${PROJECT_SOURCE_DIR}/resources/")
+    file(GLOB files CONFIGURE_DEPENDS ${ARGN})
+    if(files)
+        qt_add_resources(${target} ${target}_files BASE "${PROJECT_SOURCE_DIR}/resources" PREFIX / FILES ${files})
+    endif()
+endfunction()
+
 # busbar_layer(NAME [PUBLIC libraries...] [PRIVATE libraries...]): the library busbar_NAME, from broker/NAME.
 # Its headers are reachable as "NAME/file.h" only from targets that link it, so the build enforces the layers.
 function(busbar_layer name)
@@ -75,6 +84,7 @@ function(busbar_layer name)
         set(include_root "${PROJECT_SOURCE_DIR}/broker")
     endif()
     add_library(busbar_${name} STATIC)
+    set_target_properties(busbar_${name} PROPERTIES LINKER_LANGUAGE CXX)
     busbar_sources(busbar_${name} FOLDERS "${folder}")
     target_include_directories(busbar_${name} PUBLIC "${include_root}")
     target_link_libraries(busbar_${name} ${ARGN})

@@ -33,11 +33,11 @@ function(busbar_test_program name)
 endfunction()
 
 busbar_test_program(broker_tests
-    FOLDERS model rules topology engine store access amqp http host client cli HEADERS test_headers)
+    FOLDERS model rules topology engine store access amqp blobs flows http host client cli HEADERS test_headers)
 target_sources(broker_tests PRIVATE broker_tests.cpp)
 add_dependencies(broker_tests busbar)
 target_link_libraries(broker_tests PRIVATE busbar_rules busbar_topology busbar_amqp busbar_atom busbar_http
-    Qt6::Sql Qt6::WebSockets)
+    busbar_blobs busbar_flows Qt6::Sql Qt6::WebSockets)
 
 if(BUSBAR_EXPLORER)
     busbar_headers(ui_test_headers LINK ${test_libraries} Qt6::Widgets
@@ -45,7 +45,7 @@ if(BUSBAR_EXPLORER)
     busbar_test_program(ui_tests FOLDERS ui HEADERS ui_test_headers)
     target_sources(ui_tests PRIVATE ../app/explorer/launcher.cpp ../app/explorer/launcher.h)
     target_include_directories(ui_tests PRIVATE ../app)
-    target_link_libraries(ui_tests PRIVATE busbar_ui)
+    target_link_libraries(ui_tests PRIVATE busbar_ui ZLIB::ZLIB)
     add_dependencies(ui_tests busbar)
     add_subdirectory(bench/keystroke)
 endif()

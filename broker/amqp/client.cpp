@@ -4,7 +4,9 @@
 #include "amqp/receive_link.h"
 #include "amqp/request_links.h"
 #include "amqp/send_link.h"
+#include "engine/clients.h"
 #include "engine/errors.h"
+#include "engine/faults.h"
 
 namespace busbar::amqp {
 namespace {
@@ -23,12 +25,45 @@ void requireRoom(std::size_t count, std::size_t limit, const char* what)
 
 } // namespace
 
-Client::Client(engine::Engine& engine, const access::Access& access, bool isLoopback,
-               std::function<void(const Error&)> evict)
-    : m_engine(engine), m_access(access), m_isLoopback(isLoopback), m_evict(std::move(evict)),
-      m_logInBy(engine.clock().wall() + logInTime), m_expiry(engine.clock(), [this] { dropExpiredGrants(); })
+Client::Client(engine::Engine& engine, const access::Access& access, const Peer& peer,
+               std::function<void(const std::optional<Error>&)> evict)
+    : m_engine(engine), m_access(access), m_isLoopback(peer.isLoopback), m_evict(std::move(evict)),
+      m_info{0, peer.address, peer.address, peer.transport, {}, engine.clock().wall()},
+      m_logInBy(engine.clock().wall() + logInTime),
+      m_expiry(engine.clock(), [this] { dropExpiredGrants(); }, engine::Alarm::Kind::Timeout)
 {
     watchExpiry(*m_logInBy);
+    m_info.id = engine.clients().add([this] { return describe(); });
+}
+
+Client::~Client()
+{
+    m_engine.clients().remove(m_info.id);
+}
+
+void Client::introduce(const Item& properties)
+{
+    constexpr qsizetype maxLength = 80;
+    QStringList words;
+    for (const char* key : {"product", "version"}) {
+        if (const Item word = properties.find(key); word.isText()) {
+            words << word.toText().left(maxLength);
+        }
+    }
+    m_info.product = words.join(' ').simplified();
+    if (!m_info.product.isEmpty()) {
+        m_info.name += " (" + m_info.product + ')';
+    }
+}
+
+Duration Client::meetFaults(const Address& entity, FaultCall call, const std::optional<QUuid>& lockToken)
+{
+    const engine::Disturbance disturbance = m_engine.faults().meet(entity, call, lockToken);
+    if (disturbance.dropsConnection) {
+        m_evict({});
+        throw Error(ErrorKind::Unreachable, "An injected fault dropped the connection.");
+    }
+    return disturbance.delay;
 }
 
 void Client::logIn(const QString& policy, const QString& key)
@@ -88,6 +123,18 @@ std::unique_ptr<Link> Client::makeLink(Session& session, Attach attach)
         return std::make_unique<RequestLink>(session, std::move(attach), *node);
     }
     return std::make_unique<SendLink>(session, std::move(attach));
+}
+
+void Client::add(Link& link)
+{
+    m_links.insert(&link);
+    emit m_engine.clients().changed();
+}
+
+void Client::forget(Link& link)
+{
+    m_links.erase(&link);
+    emit m_engine.clients().changed();
 }
 
 void Client::hold(const QString& linkName, const Address& source, const QString& sessionId)
@@ -162,6 +209,23 @@ std::optional<Address> Client::viaEntity(const Session& session, const Address& 
     return *via;
 }
 
+ClientInfo Client::describe() const
+{
+    constexpr std::size_t maxLinks = 200;
+    ClientInfo info = m_info;
+    for (const Link* link : m_links) {
+        if (std::optional<LinkInfo> described = link->describe()) {
+            ++info.linkCount;
+            if (info.links.size() < maxLinks) {
+                info.links.push_back(std::move(*described));
+            }
+        }
+    }
+    std::ranges::sort(info.links, {},
+                      [](const LinkInfo& link) { return std::tuple(link.entity.path(), link.role, link.name); });
+    return info;
+}
+
 void Client::addGrant(const QString& audience, const access::Grant& grant)
 {
     if (!m_grants.contains(audience)) {
@@ -182,7 +246,7 @@ void Client::dropExpiredGrants()
 {
     const Time now = m_engine.clock().wall();
     if (m_logInBy && *m_logInBy <= now) {
-        m_evict({ErrorKind::Unauthorized, "The connection put no valid token within 20 seconds."});
+        m_evict(Error(ErrorKind::Unauthorized, "The connection put no valid token within 20 seconds."));
         return;
     }
     if (m_grants.removeIf([now](const auto& grant) { return grant.value().expiresAt <= now; }) > 0) {

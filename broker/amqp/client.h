@@ -4,6 +4,7 @@
 #include "amqp/links.h"
 #include "engine/engine.h"
 #include "engine/transaction.h"
+#include "model/test_controls.h"
 
 #include <unordered_set>
 
@@ -19,11 +20,20 @@ struct OpenTransaction {
 /// What Service Bus keeps about one connection: its tokens, links, transactions and held sessions.
 class Client {
 public:
-    /// `evict` closes the connection.
-    Client(engine::Engine& engine, const access::Access& access, bool isLoopback,
-           std::function<void(const Error&)> evict);
+    /// `evict` closes the connection: with an error for the peer, or else without a word.
+    Client(engine::Engine& engine, const access::Access& access, const Peer& peer,
+           std::function<void(const std::optional<Error>&)> evict);
+    ~Client();
+    Q_DISABLE_COPY_MOVE(Client)
 
     engine::Engine& engine() const { return m_engine; }
+
+    /// From the properties of the peer's open frame.
+    void introduce(const Item& properties);
+    const QString& name() const { return m_info.name; }
+
+    /// Call before a call that injected faults can strike. Throws Error, or returns how long to hold the answer.
+    Duration meetFaults(const Address& entity, FaultCall call, const std::optional<QUuid>& lockToken = {});
 
     // Access. Each throws Error (Unauthorized).
 
@@ -38,8 +48,8 @@ public:
 
     /// The kind of link that the address asks for, not yet opened.
     std::unique_ptr<Link> makeLink(Session& session, Attach attach);
-    void add(Link& link) { m_links.insert(&link); }
-    void forget(Link& link) { m_links.erase(&link); }
+    void add(Link& link);
+    void forget(Link& link);
     void forget(const Session& session) { m_viaEntities.remove(&session); }
 
     /// By node, in lower case.
@@ -69,6 +79,7 @@ public:
     std::optional<Address> viaEntity(const Session& session, const Address& used);
 
 private:
+    ClientInfo describe() const;
     void addGrant(const QString& audience, const access::Grant& grant);
     void watchExpiry(Time wallTime);
     void dropExpiredGrants();
@@ -76,7 +87,8 @@ private:
     engine::Engine& m_engine;
     const access::Access& m_access;
     bool m_isLoopback;
-    std::function<void(const Error&)> m_evict;
+    std::function<void(const std::optional<Error>&)> m_evict;
+    ClientInfo m_info;
     QHash<QString, access::Grant> m_grants; ///< By the resource path they were put for, in lower case.
     std::optional<Time> m_logInBy;
     engine::Alarm m_expiry;

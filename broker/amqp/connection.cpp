@@ -18,7 +18,7 @@ void serve(const Peer& peer, engine::Engine& engine, const access::Access& acces
 
 Connection::Connection(const Peer& peer, engine::Engine& engine, const access::Access& access)
     : QObject(peer.stream), m_stream(*peer.stream), m_outbox(peer, engine),
-      m_client(engine, access, peer.isLoopback, [this](const Error& error) { close(error); })
+      m_client(engine, access, peer, [this](const std::optional<Error>& error) { error ? close(error) : drop(); })
 {
     connect(&m_stream, &QIODevice::readyRead, this, &Connection::readInput);
     connect(&m_outbox, &Outbox::madeRoom, this, &Connection::resume);
@@ -133,7 +133,9 @@ void Connection::onSaslInit(const Item& init)
 
 void Connection::onOpen(const Item& open)
 {
-    const auto [container, hostname, frameSize, channelMax, idleTimeout] = open.elements().take<5>();
+    Reader fields = open.elements();
+    const auto [container, hostname, frameSize, channelMax, idleTimeout] = fields.take<5>();
+    m_client.introduce(fields.take<5>().back());
     m_peerMaxFrameSize =
         static_cast<quint32>(std::clamp<qint64>(frameSize.toInteger(maxFrameSize), minFrameSize, maxFrameSize));
     if (const qint64 timeout = idleTimeout.toInteger(0); timeout > 0) {
@@ -182,6 +184,14 @@ void Connection::close(const std::optional<Error>& error)
     m_heartbeat.stop();
     m_sessions.clear();
     m_outbox.finish();
+}
+
+/// The sessions stay until the stream goes, since one of them is at work.
+void Connection::drop()
+{
+    m_phase = Phase::Closed;
+    m_heartbeat.stop();
+    m_outbox.cutOff();
 }
 
 void Connection::resume()

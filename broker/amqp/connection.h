@@ -27,6 +27,7 @@ private:
 
     void sendOpen();
     void close(const std::optional<Error>& error);
+    void drop();
     void resume();
 
     QIODevice& m_stream;

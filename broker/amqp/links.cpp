@@ -90,6 +90,16 @@ void Link::detach(bool closed, const std::optional<Error>& error)
                              [&](Writer& writer) { writeError(writer.uint32(handle()).boolean(closed), error); });
 }
 
+std::optional<LinkInfo> Link::describe() const
+{
+    constexpr qsizetype maxNameLength = 200;
+    std::optional<LinkInfo> info = isAttached() ? details() : std::nullopt;
+    if (info) {
+        info->name = m_attach.name.toText().left(maxNameLength);
+    }
+    return info;
+}
+
 void Link::onTransfer(Reader, const Bytes&)
 {
     failProtocol("a transfer came on a link that receives");
@@ -185,16 +195,15 @@ void InboundLink::finish(const Transfer& transfer, qint64 size)
         if (transfer.settled) { // Ending the link is the only way left to tell.
             fail(error);
         } else {
-            session().outbox().settle(session().channel(), Role::Receiver, transfer.deliveryId, state::rejected(error));
+            session().settle(Role::Receiver, transfer.deliveryId, state::rejected(error));
         }
     }
 }
 
-void InboundLink::settle(const Transfer& transfer, const QByteArray& outcome)
+void InboundLink::settle(const Transfer& transfer, const QByteArray& outcome, Duration delay)
 {
     if (!transfer.settled) {
-        session().outbox().settle(session().channel(), Role::Receiver, transfer.deliveryId,
-                                  state::within(transfer.transactionId, outcome));
+        session().settle(Role::Receiver, transfer.deliveryId, state::within(transfer.transactionId, outcome), delay);
     }
 }
 
@@ -214,17 +223,18 @@ void OutboundLink::onFlow(const Flow& flow)
     if (isDetached()) {
         return;
     }
-    m_credit = remaining(flow.deliveryCount, flow.credit, m_deliveryCount);
+    const quint32 before = std::exchange(m_credit, remaining(flow.deliveryCount, flow.credit, m_deliveryCount));
     m_draining = flow.drain;
     if (flow.echo && !flow.drain && isAttached()) {
         session().sendFlow({{handle(), m_deliveryCount, m_credit, false}});
     }
-    onCredit();
+    onCredit(m_credit > before);
 }
 
 bool OutboundLink::send(const QUuid& tag, bool settled, Bytes head, Bytes body)
 {
     --m_credit;
+    ++m_transferCount;
     ++m_deliveryCount;
     return session().send({this, tag, settled, std::move(head), std::move(body)});
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "amqp/session.h"
+#include "model/clients.h"
 
 /// AMQP's links, without what Service Bus does with them.
 namespace busbar::amqp {
@@ -48,6 +49,9 @@ public:
     /// Throws Error (Unauthorized) unless the client's tokens allow the link.
     virtual void authorize() const {}
 
+    /// Empty unless it is attached to an entity.
+    std::optional<LinkInfo> describe() const;
+
     /// Refuses or ends the link. It lingers, ignoring frames, until the peer detaches too.
     void fail(const Error& error) { detach(true, error); }
     void detach(bool closed, const std::optional<Error>& error);
@@ -68,6 +72,9 @@ protected:
     bool isAttached() const { return m_state == State::Attached; }
     bool isDetached() const { return m_state == State::Detached; }
     void accept(const Terms& terms);
+
+    /// All but the name; empty for a link that has no entity.
+    virtual std::optional<LinkInfo> details() const { return std::nullopt; }
 
     /// Lets go of what the link holds.
     virtual void stop() {}
@@ -101,11 +108,13 @@ protected:
 
     void acceptWithCredit(const Terms& terms);
 
+    qint64 transferCount() const { return m_deliveryCount - attach().initialDeliveryCount; }
+
     /// Calls settle() once, or throws Error before that to reject the message.
     virtual void onMessage(const Transfer& transfer) = 0;
 
     /// Tells the peer the encoded outcome, if it is waiting for one.
-    void settle(const Transfer& transfer, const QByteArray& outcome);
+    void settle(const Transfer& transfer, const QByteArray& outcome, Duration delay = {});
 
 private:
     void finish(const Transfer& transfer, qint64 size);
@@ -128,18 +137,24 @@ public:
 
     void onFlow(const Flow& flow) final;
 
-    /// Applies the peer's state for a delivery, and returns the encoded state to answer with.
-    virtual QByteArray onSettled(const QUuid& tag, const Item& deliveryState) = 0;
+    struct Answer {
+        QByteArray state; ///< Encoded.
+        Duration delay{};
+    };
+
+    /// Applies the peer's state for a delivery.
+    virtual Answer onSettled(const QUuid& tag, const Item& deliveryState) = 0;
 
     /// A message that send() left waiting has gone.
     virtual void onSent() = 0;
 
 protected:
     quint32 credit() const { return m_credit; }
+    qint64 transferCount() const { return m_transferCount; }
     bool isDraining() const { return m_draining; }
 
     /// The credit, or the wish to drain it, has changed.
-    virtual void onCredit() = 0;
+    virtual void onCredit(bool hasGrown) = 0;
 
     /// Uses one credit. False if the message has to wait for the peer.
     bool send(const QUuid& tag, bool settled, Bytes head, Bytes body);
@@ -149,6 +164,7 @@ protected:
 private:
     quint32 m_deliveryCount = 0;
     quint32 m_credit = 0;
+    qint64 m_transferCount = 0;
     bool m_draining = false;
 };
 

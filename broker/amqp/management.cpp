@@ -108,7 +108,7 @@ void receiveDeferred(const Request& request, const Reply<Response>& reply)
                                             locks ? engine::ReceiveMode::PeekLock
                                                   : engine::ReceiveMode::ReceiveAndDelete,
                                             sessionOf(request) ? std::optional(heldSessionOf(request)) : std::nullopt,
-                                            replyWithMessages(request, reply, false));
+                                            replyWithMessages(request, reply, false), request.client.name());
 }
 
 Response renewLocks(const Request& request)
@@ -122,14 +122,15 @@ Response renewLocks(const Request& request)
 
 Response scheduleMessages(const Request& request)
 {
-    auto messages = listOf<EncodedMessage>(request.required("messages"), [&](const Item& entry) {
+    const auto messages = listOf<EncodedMessage>(request.required("messages"), [&](const Item& entry) {
         return EncodedMessage::split(request.bytes.sliced(entry.find("message").bytes()));
     });
     if (messages.empty()) {
         return {noContent};
     }
     const auto via = request.transaction ? request.client.viaEntity(request.session, request.entity) : std::nullopt;
-    const auto numbers = request.client.engine().send(request.entity, std::move(messages), request.transaction, via);
+    const auto numbers =
+        request.client.engine().send(request.entity, messages, request.transaction, via, request.client.name());
     return Response::withMap([&](Writer& writer) { writer.utf8("sequence-numbers").array(numbers); });
 }
 
@@ -232,17 +233,18 @@ struct Operation {
     QByteArrayView name;
     Right right;
     void (*run)(const Request&, const Reply<Response>&);
+    std::optional<FaultCall> faultCall;
 };
 
 constexpr std::array operations{
-    Operation{"com.microsoft:peek-message", Right::Listen, peekMessages},
-    Operation{"com.microsoft:receive-by-sequence-number", Right::Listen, receiveDeferred},
-    Operation{"com.microsoft:renew-lock", Right::Listen, atOnce<renewLocks>},
-    Operation{"com.microsoft:update-disposition", Right::Listen, atOnce<updateDisposition>},
+    Operation{"com.microsoft:peek-message", Right::Listen, peekMessages, FaultCall::Receive},
+    Operation{"com.microsoft:receive-by-sequence-number", Right::Listen, receiveDeferred, FaultCall::Receive},
+    Operation{"com.microsoft:renew-lock", Right::Listen, atOnce<renewLocks>, FaultCall::Settle},
+    Operation{"com.microsoft:update-disposition", Right::Listen, atOnce<updateDisposition>, FaultCall::Settle},
     Operation{"com.microsoft:batch-delete-messages", Right::Listen, atOnce<deleteMessages>},
-    Operation{"com.microsoft:schedule-message", Right::Send, atOnce<scheduleMessages>},
-    Operation{"com.microsoft:cancel-scheduled-message", Right::Send, atOnce<cancelScheduled>},
-    Operation{"com.microsoft:renew-session-lock", Right::Listen, atOnce<renewSessionLock>},
+    Operation{"com.microsoft:schedule-message", Right::Send, atOnce<scheduleMessages>, FaultCall::Send},
+    Operation{"com.microsoft:cancel-scheduled-message", Right::Send, atOnce<cancelScheduled>, FaultCall::Send},
+    Operation{"com.microsoft:renew-session-lock", Right::Listen, atOnce<renewSessionLock>, FaultCall::Settle},
     Operation{"com.microsoft:get-session-state", Right::Listen, atOnce<getSessionState>},
     Operation{"com.microsoft:set-session-state", Right::Listen, atOnce<setSessionState>},
     Operation{"com.microsoft:get-message-sessions", Right::Listen, atOnce<listSessions>},
@@ -270,7 +272,16 @@ void manage(const Request& request, const Reply<Response>& reply)
         throw Error(ErrorKind::NotImplemented, QString("The operation '%1' is not supported.").arg(name.toText()));
     }
     request.client.requireAny(request.entity.path() + "/$management", operation->right);
-    operation->run(request, reply);
+    const Item token =
+        operation->faultCall != FaultCall::Settle ? Item() : request.body.find("lock-tokens").elements().next();
+    const Duration delay =
+        operation->faultCall ? request.client.meetFaults(request.entity, *operation->faultCall,
+                                                         token.isNull() ? std::nullopt : std::optional(token.toUuid()))
+                             : Duration();
+    engine::Engine& engine = request.client.engine();
+    operation->run(request, {&engine, [&engine, delay, reply](const Result<Response>& result) {
+                                 engine.clock().after(delay, &engine, [reply, result] { reply(result); });
+                             }});
 }
 
 } // namespace busbar::amqp

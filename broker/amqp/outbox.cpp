@@ -73,6 +73,12 @@ void Outbox::finish()
     scheduleFlush();
 }
 
+void Outbox::cutOff()
+{
+    m_finishing = true;
+    flush();
+}
+
 void Outbox::beforeFrame()
 {
     writeSettlements();

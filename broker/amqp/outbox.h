@@ -49,6 +49,9 @@ public:
     /// Hangs up once the frames so far have left.
     void finish();
 
+    /// The same, but nothing that is written from now on leaves, not even in this turn.
+    void cutOff();
+
 signals:
     void madeRoom();
 

@@ -75,25 +75,51 @@ void ReceiveLink::authorize() const
     client().requireAny(m_source.path(), Right::Listen);
 }
 
-QByteArray ReceiveLink::onSettled(const QUuid& tag, const Item& deliveryState)
+OutboundLink::Answer ReceiveLink::onSettled(const QUuid& tag, const Item& deliveryState)
 {
     try {
         const auto [transactionId, outcome] = state::parse(deliveryState);
         const Verdict verdict = readOutcome(outcome);
+        // SDKs release what they have prefetched by themselves, which is no call of the program's.
+        const Duration delay = verdict.settlement.outcome == Outcome::Release
+                                   ? Duration()
+                                   : client().meetFaults(m_source, FaultCall::Settle, tag);
         client().engine().settle(m_source, tag, verdict.settlement, client().transaction(transactionId));
-        return state::within(transactionId, verdict.answer);
+        return {state::within(transactionId, verdict.answer), delay};
     } catch (const Error& error) {
-        return state::rejected(error);
+        return {state::rejected(error)};
     }
 }
 
 void ReceiveLink::onSent()
 {
-    m_receiver->setPaused(false);
+    m_waitsForPeer = false;
+    updatePause();
 }
 
-void ReceiveLink::onCredit()
+std::optional<LinkInfo> ReceiveLink::details() const
 {
+    return LinkInfo{
+        {},       LinkRole::Receiver, m_source, m_sessionId, attach().senderSettleMode.toInteger(0) == settledMode,
+        credit(), transferCount()};
+}
+
+void ReceiveLink::onCredit(bool hasGrown)
+{
+    try {
+        if (const Duration delay = hasGrown ? client().meetFaults(m_source, FaultCall::Receive) : Duration();
+            delay > Duration(0)) {
+            ++m_injectedDelays;
+            updatePause();
+            client().engine().clock().after(delay, this, [this] {
+                --m_injectedDelays;
+                updatePause();
+            });
+        }
+    } catch (const Error& error) {
+        fail(error);
+        return;
+    }
     m_receiver->setCredit(credit());
     if (isDraining()) {
         m_receiver->drain();
@@ -109,7 +135,7 @@ void ReceiveLink::stop()
 engine::ReceiverOptions ReceiveLink::requestedOptions() const
 {
     using Wanted = engine::ReceiverOptions::Session;
-    engine::ReceiverOptions options;
+    engine::ReceiverOptions options{.name = client().name()};
     if (attach().senderSettleMode.toInteger(0) == settledMode) {
         options.mode = engine::ReceiveMode::ReceiveAndDelete;
     }
@@ -160,7 +186,15 @@ void ReceiveLink::deliver(const engine::Delivery& delivery)
 
     const QUuid tag = stamp.lock ? stamp.lock->token : QUuid();
     if (!send(tag, !stamp.lock, stamped.take(), delivery.encoded.body)) {
-        m_receiver->setPaused(true);
+        m_waitsForPeer = true;
+        updatePause();
+    }
+}
+
+void ReceiveLink::updatePause()
+{
+    if (m_receiver) {
+        m_receiver->setPaused(m_waitsForPeer || m_injectedDelays > 0);
     }
 }
 

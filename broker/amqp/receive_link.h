@@ -15,21 +15,25 @@ public:
 
     void open() override;
     void authorize() const override;
-    QByteArray onSettled(const QUuid& tag, const Item& deliveryState) override;
+    Answer onSettled(const QUuid& tag, const Item& deliveryState) override;
     void onSent() override;
 
 private:
-    void onCredit() override;
+    std::optional<LinkInfo> details() const override;
+    void onCredit(bool hasGrown) override;
     void stop() override;
 
     engine::ReceiverOptions requestedOptions() const;
     void acceptSession(const QString& sessionId, Time lockedUntil);
     void deliver(const engine::Delivery& delivery);
+    void updatePause();
     void closeReceiver();
 
     Address m_source;
     std::optional<QString> m_sessionId;
     std::unique_ptr<engine::Receiver> m_receiver;
+    bool m_waitsForPeer = false;
+    int m_injectedDelays = 0;
 };
 
 } // namespace busbar::amqp

@@ -87,15 +87,15 @@ void ReplyLink::open()
     accept({maxManagementBytes});
 }
 
-QByteArray ReplyLink::onSettled(const QUuid&, const Item&)
+OutboundLink::Answer ReplyLink::onSettled(const QUuid&, const Item&)
 {
-    return state::accepted();
+    return {state::accepted()};
 }
 
 void ReplyLink::onSent()
 {
     m_blocked = false;
-    onCredit();
+    sendReplies();
 }
 
 void ReplyLink::reply(const QByteArray& correlationId, const Result<Response>& result)
@@ -105,11 +105,11 @@ void ReplyLink::reply(const QByteArray& correlationId, const Result<Response>& r
     }
     if (isAttached()) {
         m_waitingBytes += m_replies.emplace_back(encodeReply(m_node, correlationId, result)).size();
-        onCredit();
+        sendReplies();
     }
 }
 
-void ReplyLink::onCredit()
+void ReplyLink::sendReplies()
 {
     const bool settled = attach().senderSettleMode.isNull() || attach().senderSettleMode.toInteger() != unsettledMode;
     for (; !m_blocked && credit() > 0 && !m_replies.empty(); m_replies.pop_front()) {
@@ -139,6 +139,14 @@ void RequestLink::open()
 {
     m_node.open(client());
     acceptWithCredit({m_node.entity ? maxManagementBytes : maxTokenRequestBytes});
+}
+
+std::optional<LinkInfo> RequestLink::details() const
+{
+    if (!m_node.entity) {
+        return std::nullopt;
+    }
+    return LinkInfo{.role = LinkRole::Management, .entity = *m_node.entity, .messages = transferCount()};
 }
 
 void RequestLink::onMessage(const Transfer& transfer)

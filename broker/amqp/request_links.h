@@ -25,14 +25,15 @@ public:
 
     void open() override;
     void authorize() const override { m_node.authorize(client()); }
-    QByteArray onSettled(const QUuid& tag, const Item& deliveryState) override;
+    Answer onSettled(const QUuid& tag, const Item& deliveryState) override;
     void onSent() override;
 
     /// `correlationId` is the request's encoded message id. The reply waits for credit.
     void reply(const QByteArray& correlationId, const Result<Response>& result);
 
 private:
-    void onCredit() override;
+    void onCredit(bool /*hasGrown*/) override { sendReplies(); }
+    void sendReplies();
     void stop() override;
 
     Node m_node;
@@ -50,6 +51,7 @@ public:
     void authorize() const override { m_node.authorize(client()); }
 
 private:
+    std::optional<LinkInfo> details() const override;
     void onMessage(const Transfer& transfer) override;
     ReplyLink& replyLinkFor(const Item& replyTo) const;
 

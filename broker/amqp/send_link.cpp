@@ -64,14 +64,21 @@ void SendLink::authorize() const
     }
 }
 
+std::optional<LinkInfo> SendLink::details() const
+{
+    return LinkInfo{.role = LinkRole::Sender, .entity = m_target, .messages = transferCount()};
+}
+
 void SendLink::onMessage(const Transfer& transfer)
 {
+    const Duration delay = client().meetFaults(m_target, FaultCall::Send);
     engine::Transaction* transaction = client().transaction(transfer.transactionId);
     client().engine().send(m_target,
                            transfer.format == batchFormat ? unpackBatch(transfer.message)
                                                           : std::vector{EncodedMessage::split(transfer.message)},
-                           transaction, m_via || !transaction ? m_via : client().viaEntity(session(), m_target));
-    settle(transfer, state::accepted());
+                           transaction, m_via || !transaction ? m_via : client().viaEntity(session(), m_target),
+                           client().name());
+    settle(transfer, state::accepted(), delay);
 }
 
 } // namespace busbar::amqp

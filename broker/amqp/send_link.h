@@ -14,6 +14,7 @@ public:
     void authorize() const override;
 
 private:
+    std::optional<LinkInfo> details() const override;
     void onMessage(const Transfer& transfer) override;
 
     Address m_target;

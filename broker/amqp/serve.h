@@ -17,6 +17,8 @@ struct Peer {
     QIODevice* stream; ///< Open, with the protocol header still unread. Reports bytesToWrite() and bytesWritten().
     bool isLoopback;
     std::function<void()> hangUp; ///< Closes the stream once what was written has left, and then deletes it.
+    QString address;              ///< `127.0.0.1:50312`
+    QString transport;            ///< `AMQP over TLS`
 };
 
 /// Speaks AMQP 1.0 on the stream for as long as it lives: the connection becomes the stream's child.

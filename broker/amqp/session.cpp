@@ -112,14 +112,14 @@ void Session::onDisposition(const Item& disposition)
 
     for (auto next = m_unsettled.lower_bound(first); next != m_unsettled.end() && next->first <= last;) {
         const auto [link, tag] = next->second;
-        const QByteArray answer = link->onSettled(tag, deliveryState);
+        const auto [answer, delay] = link->onSettled(tag, deliveryState);
         if (!settled && Reader(answer).next().descriptor() == descriptor::TransactionalState) {
             settleAtCommit(next->first, answer);
             ++next;
             continue;
         }
         if (!settled) {
-            m_outbox.settle(m_channel, Role::Sender, static_cast<quint32>(next->first), answer);
+            settle(Role::Sender, static_cast<quint32>(next->first), answer, delay);
         }
         next = m_unsettled.erase(next);
     }
@@ -133,12 +133,13 @@ void Session::settleAtCommit(quint64 deliveryId, const QByteArray& transactional
         writer.boolean(false).uint32(wireId).uint32(wireId).boolean(false).encoded(transactionalState).boolean(false);
     });
     const state::Parsed parsed = state::parse(Reader(transactionalState).next());
-    const auto settle = [this, deliveryId, wireId, outcome = parsed.outcome.encoded().toByteArray()](const Result<>&) {
+    const auto settleNow = [this, deliveryId, wireId,
+                            outcome = parsed.outcome.encoded().toByteArray()](const Result<>&) {
         if (m_unsettled.erase(deliveryId) > 0) {
-            m_outbox.settle(m_channel, Role::Sender, wireId, outcome);
+            settle(Role::Sender, wireId, outcome);
         }
     };
-    m_client.whenCommitted(*parsed.transactionId, {this, settle});
+    m_client.whenCommitted(*parsed.transactionId, {this, settleNow});
 }
 
 void Session::onDetach(const Item& detach)
@@ -169,6 +170,15 @@ void Session::sendFlow(const std::optional<LinkFlow>& link)
         }
         writer.boolean(false).null();
     });
+}
+
+void Session::settle(Role role, quint32 deliveryId, const QByteArray& state, Duration delay)
+{
+    if (delay > Duration(0)) {
+        m_client.engine().clock().after(delay, this, [=, this] { settle(role, deliveryId, state); });
+    } else {
+        m_outbox.settle(m_channel, role, deliveryId, state);
+    }
 }
 
 bool Session::send(Outgoing message)

@@ -47,6 +47,8 @@ public:
     };
     void sendFlow(const std::optional<LinkFlow>& link);
 
+    void settle(Role role, quint32 deliveryId, const QByteArray& state, Duration delay = {});
+
     /// False if some of it has to wait for the peer; its link then hears when it has gone.
     bool send(Outgoing message);
 

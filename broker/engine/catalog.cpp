@@ -42,7 +42,7 @@ void Catalog::load()
         return *entity;
     };
     m_context.storage.load({
-        [&](Duration offset) { m_context.clock.advance(std::max(offset - m_context.clock.offset(), Duration(0))); },
+        [&](Duration offset) { m_context.clock.restoreOffset(offset); },
         [&](StoredEntity stored, qint64 lastSequenceNumber) {
             m_lastId = stored.id;
             loaded.insert(m_lastId, &insert(std::move(stored), lastSequenceNumber));
@@ -54,6 +54,7 @@ void Catalog::load()
             withId(id).queue(SubQueue::Main).sessions().restoreState(sessionId, std::move(state));
         },
         [&](EntityId id, const QByteArray& key, Time seenAt) { withId(id).duplicates().restore(key, seenAt); },
+        std::bind_front(&Documents::restore, &m_context.documents),
     });
     forEach(&Entity::applySettings);
 }
@@ -74,6 +75,21 @@ Entity& Catalog::get(const Address& address) const
         throw entityNotFound(address.entity());
     }
     return *entity;
+}
+
+void Catalog::requireWritable() const
+{
+    if (auto failure = m_context.storage.failure()) {
+        throw std::move(*failure);
+    }
+}
+
+Entity& Catalog::use(const Address& address) const
+{
+    requireWritable();
+    Entity& entity = get(address);
+    entity.touch();
+    return entity;
 }
 
 void Catalog::forEach(const std::function<void(Entity&)>& visit) const

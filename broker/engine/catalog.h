@@ -16,6 +16,15 @@ public:
 
     Entity* find(const Address& address) const;
     Entity& get(const Address& address) const; ///< Throws Error (EntityNotFound).
+    Queue& queue(const Address& address) const { return get(address).queue(address.subQueue); }
+
+    /// Throws Error while commits fail, since changes would only pile up in memory.
+    void requireWritable() const;
+
+    /// For a call that changes it, which also counts as a use.
+    Entity& use(const Address& address) const;
+    Queue& useQueue(const Address& address) const { return use(address).queue(address.subQueue); }
+
     void forEach(const std::function<void(Entity&)>& visit) const;
     bool isForwardTarget(const Address& address) const;
 

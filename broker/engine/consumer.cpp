@@ -53,7 +53,7 @@ void Consumer::joinSession(Lane& lane, const QString& sessionId, Time lockedUnti
 
 void Consumer::closeAt(Time time, const Error& error)
 {
-    m_timeout.emplace(m_context.clock, [this, error] { close(error); });
+    m_timeout.emplace(m_context.clock, [this, error] { close(error); }, Alarm::Kind::Timeout);
     m_timeout->set(time);
 }
 

@@ -1,8 +1,11 @@
 #pragma once
 
+#include "engine/claims.h"
 #include "engine/clock.h"
+#include "engine/documents.h"
 #include "engine/storage.h"
 #include "engine/task.h"
+#include "engine/trace.h"
 
 #include <QRandomGenerator>
 
@@ -14,7 +17,10 @@ namespace busbar::engine {
 struct Context {
     Storage& storage;
     Clock& clock;
+    Claims claims;
     TaskQueue tasks;
+    Trace trace{clock};
+    Documents documents{storage};
 
     /// Unique rather than secret, and much cheaper than QUuid::createUuid().
     QUuid newUuid()

@@ -4,8 +4,9 @@
 
 namespace busbar::engine {
 
-Deadlines::Deadlines(Clock& clock, std::function<void(qint64)> reached)
-    : m_clock(clock), m_reached(std::move(reached)), m_alarm(clock, [this] { reportDue(); })
+Deadlines::Deadlines(Context& context, std::function<void(qint64)> reached)
+    : m_clock(context.clock), m_reached(std::move(reached)), m_alarm(m_clock, [this] { reportDue(); }),
+      m_nextSlice(context.tasks, [this] { reportDue(); })
 {
 }
 
@@ -27,14 +28,18 @@ void Deadlines::reportDue()
 {
     constexpr int slice = 10'000;
     const Time now = m_clock.now();
-    for (int count = 0; count < slice && !m_heap.empty() && m_heap.front().first <= now; ++count) {
+    for (int count = 0; !m_heap.empty() && m_heap.front().first <= now; ++count) {
+        if (count == slice) {
+            m_nextSlice.schedule();
+            return;
+        }
         std::ranges::pop_heap(m_heap, std::greater());
         const qint64 sequenceNumber = m_heap.back().second;
         m_heap.pop_back();
         m_reached(sequenceNumber);
     }
     if (!m_heap.empty()) {
-        m_alarm.set(std::max(m_heap.front().first, now + Duration(1)));
+        m_alarm.set(m_heap.front().first);
     }
 }
 

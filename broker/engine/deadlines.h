@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/clock.h"
+#include "engine/context.h"
 
 #include <vector>
 
@@ -10,7 +10,7 @@ namespace busbar::engine {
 /// cheap; the owner ignores numbers that are gone, and calls keepOnly() when they are too many.
 class Deadlines {
 public:
-    Deadlines(Clock& clock, std::function<void(qint64 sequenceNumber)> reached);
+    Deadlines(Context& context, std::function<void(qint64 sequenceNumber)> reached);
 
     std::size_t size() const { return m_heap.size(); }
     void add(Time time, qint64 sequenceNumber);
@@ -25,6 +25,7 @@ private:
     std::function<void(qint64)> m_reached;
     std::vector<Deadline> m_heap;
     Alarm m_alarm;
+    Task m_nextSlice;
 };
 
 } // namespace busbar::engine

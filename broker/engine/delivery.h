@@ -22,6 +22,7 @@ struct Settlement {
         Release, ///< Like Abandon, but no delivery is counted.
         Defer,
         DeadLetter,
+        Activate, ///< Like Release, and a deferred message is active again.
     };
 
     Outcome outcome = Outcome::Complete;

@@ -54,6 +54,15 @@ void DuplicateHistory::forgetOld()
     }
 }
 
+void DuplicateHistory::clear()
+{
+    if (!m_byAge.empty()) {
+        m_seenAt.clear();
+        m_byAge.clear();
+        m_entity.context().storage.clearSeenIds(m_entity.id());
+    }
+}
+
 Duration DuplicateHistory::window() const
 {
     return m_entity.settings().duplicateDetectionHistoryTimeWindow;

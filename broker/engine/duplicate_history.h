@@ -22,6 +22,7 @@ public:
 
     /// Also to be called when the window changes.
     void forgetOld();
+    void clear();
 
 private:
     Duration window() const;

@@ -14,6 +14,36 @@ Clock& Engine::clock() const
     return m_parts->context.clock;
 }
 
+MessageTools& Engine::messageTools() const
+{
+    return m_parts->messageTools;
+}
+
+const Trace& Engine::trace() const
+{
+    return m_parts->context.trace;
+}
+
+Faults& Engine::faults() const
+{
+    return m_parts->faults;
+}
+
+Clients& Engine::clients() const
+{
+    return m_parts->clients;
+}
+
+Documents& Engine::documents() const
+{
+    return m_parts->context.documents;
+}
+
+bool Engine::isClaimed(const QString& blobPath) const
+{
+    return m_parts->context.claims.contains(blobPath);
+}
+
 void Engine::whenDurable(Reply<> reply)
 {
     m_parts->context.storage.whenDurable(std::move(reply));

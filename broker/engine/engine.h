@@ -7,9 +7,18 @@
 
 #include <memory>
 
+namespace busbar {
+struct Expiries;
+}
+
 namespace busbar::engine {
 
+class Clients;
+class Documents;
+class Faults;
+class MessageTools;
 class Storage;
+class Trace;
 class Transaction;
 
 /// Entities that changed since the last takeChanges().
@@ -32,6 +41,11 @@ public:
     ~Engine() override;
 
     Clock& clock() const;
+    MessageTools& messageTools() const;
+    const Trace& trace() const; ///< See engine/trace_reading.h.
+    Faults& faults() const;
+    Clients& clients() const;
+    Documents& documents() const;
 
     /// Answers, in the order asked, once every effect so far is on disk: at once if none is pending.
     /// An error means they may not be, and what was held back must not be said.
@@ -64,7 +78,15 @@ public:
 
     /// Creates or updates the listed entities, all or none, and keeps every message, access policy and other entity.
     /// A topic listed without rule tests keeps its own. A forward to a missing entity is kept, with a warning.
-    ApplyReport apply(const Topology& topology);
+    /// The entities in `removals` are deleted first, in the same step; one that is also listed is made anew.
+    ApplyReport apply(const Topology& topology, const std::vector<Address>& removals = {});
+
+    /// Empties every entity, with its locks, schedules, session states and duplicate history, and the trace.
+    /// Returns how many messages there were.
+    qint64 reset();
+
+    /// What advancing the clock so far would do at once, for each entity that it would touch.
+    std::vector<Expiries> expiriesWithin(Duration amount) const;
 
     Changes takeChanges();
 
@@ -76,8 +98,10 @@ public:
     /// All or none. A message with a future enqueue time is scheduled. Returns their sequence numbers: 0 for a
     /// dropped duplicate and, unless it is scheduled, for a message in a transaction. With `via`, the transaction is
     /// that entity's, and its transfer dead letters take the messages if the target is disabled or full.
-    std::vector<qint64> send(const Address& target, std::vector<EncodedMessage> messages,
-                             Transaction* transaction = nullptr, const std::optional<Address>& via = {});
+    /// `sender` names the client in the trace.
+    std::vector<qint64> send(const Address& target, const std::vector<EncodedMessage>& messages,
+                             Transaction* transaction = nullptr, const std::optional<Address>& via = {},
+                             const QString& sender = {});
 
     void cancelScheduled(const Address& target, const std::vector<qint64>& sequenceNumbers,
                          Transaction* transaction = nullptr);
@@ -99,7 +123,18 @@ public:
     Time renewLock(const Address& source, const QUuid& lockToken);
 
     void receiveDeferred(const Address& source, const std::vector<qint64>& sequenceNumbers, ReceiveMode mode,
-                         const std::optional<QString>& sessionId, Reply<std::vector<Delivery>> reply);
+                         const std::optional<QString>& sessionId, Reply<std::vector<Delivery>> reply,
+                         const QString& receiver = {});
+
+    /// Settles a deferred message that is not locked. Abandon makes it active without counting another delivery.
+    void settleDeferred(const Address& source, qint64 sequenceNumber, const Settlement& settlement);
+
+    /// Whether a stored message stands for that local blob; see model/blob.h.
+    bool isClaimed(const QString& blobPath) const;
+
+    /// Notes in the trace that a flow's run has taken a message that is still there, so that it becomes the parent of
+    /// the messages that carry the run's id.
+    void traceRun(const Address& source, qint64 sequenceNumber, const QString& runId);
 
     /// Up to 250 messages, and fewer if they are large; only an empty answer marks the end. On a topic, the scheduled
     /// ones. The reply may come at once.
@@ -131,9 +166,12 @@ signals:
     /// takeChanges() has something. Not emitted again until it has been called.
     void changesAvailable();
 
-private:
-    void resubmitRange(const Address& source, qint64 first, qint64 last, qint64 doneSoFar, Reply<qint64> reply);
+    void wasReset();
 
+    /// The last message that stood for the blob has gone, perhaps to be put elsewhere in the same turn.
+    void claimReleased(const QString& blobPath);
+
+private:
     struct Parts;
     std::unique_ptr<Parts> m_parts;
 };

@@ -55,7 +55,7 @@ const EntityDescription* Engine::find(const Address& entity) const
 
 EntityInfo Engine::create(EntityDescription entity)
 {
-    m_parts->requireWritable();
+    m_parts->catalog.requireWritable();
     if (find(entity.address)) {
         throw Error(ErrorKind::EntityExists,
                     QString("The messaging entity '%1' already exists.").arg(entity.address.path()));
@@ -65,7 +65,7 @@ EntityInfo Engine::create(EntityDescription entity)
 
 EntityInfo Engine::update(EntityDescription entity)
 {
-    const EntitySettings previous = m_parts->use(entity.address).settings();
+    const EntitySettings previous = m_parts->catalog.use(entity.address).settings();
     return checkAndPut(m_parts->catalog, std::move(entity), previous);
 }
 
@@ -74,19 +74,19 @@ void Engine::remove(const Address& entity)
     if (entity.subQueue != SubQueue::Main) {
         throw Error(ErrorKind::NotAllowed, "A dead-letter queue cannot be deleted by itself.");
     }
-    m_parts->catalog.remove(m_parts->use(entity));
+    m_parts->catalog.remove(m_parts->catalog.use(entity));
 }
 
 void Engine::addRule(const Address& subscription, Rule rule)
 {
-    EntityDescription entity = m_parts->use(subscription).description();
+    EntityDescription entity = m_parts->catalog.use(subscription).description();
     entity.rules.push_back(std::move(rule));
     update(std::move(entity));
 }
 
 void Engine::removeRule(const Address& subscription, const QString& name)
 {
-    EntityDescription entity = m_parts->use(subscription).description();
+    EntityDescription entity = m_parts->catalog.use(subscription).description();
     if (std::erase_if(entity.rules,
                       [&](const Rule& rule) { return rule.name.compare(name, Qt::CaseInsensitive) == 0; }) == 0) {
         throw entityNotFound({subscription.path() + "/rules/" + name});
@@ -94,13 +94,19 @@ void Engine::removeRule(const Address& subscription, const QString& name)
     update(std::move(entity));
 }
 
-ApplyReport Engine::apply(const Topology& topology)
+ApplyReport Engine::apply(const Topology& topology, const std::vector<Address>& removals)
 {
-    m_parts->requireWritable();
+    m_parts->catalog.requireWritable();
     Catalog& catalog = m_parts->catalog;
-    checkPlan(catalog, topology.entities, true);
+    checkPlan(catalog, topology.entities, true, removals);
 
     ApplyReport report;
+    for (const Address& address : removals) {
+        report.removed.push_back(address);
+        if (Entity* entity = catalog.find(address)) { // Unless its topic went before it.
+            catalog.remove(*entity);
+        }
+    }
     for (EntityDescription entity : topology.entities) {
         const EntityDescription* existing = find(entity.address);
         if (existing) {

@@ -3,6 +3,7 @@
 #include "engine/forwarding.h"
 #include "engine/intake.h"
 #include "engine/transaction.h"
+#include "model/trace.h"
 
 namespace busbar::engine {
 namespace {
@@ -36,7 +37,9 @@ struct Batch {
         for (Incoming& message : messages) {
             if (divertedBy) {
                 sequenceNumbers.push_back(entity.nextSequenceNumber());
-                entity.deadLetter(sequenceNumbers.back(), message.entryFor(entity), transferFailure(*divertedBy),
+                Entry entry = message.entryFor(entity);
+                message.traceArrival(entity, sequenceNumbers.back());
+                entity.deadLetter(sequenceNumbers.back(), std::move(entry), transferFailure(*divertedBy),
                                   SubQueue::TransferDeadLetter);
             } else {
                 sequenceNumbers.push_back(admit(entity, message));
@@ -47,8 +50,42 @@ struct Batch {
 
 bool isScheduled(const Queue& queue, qint64 sequenceNumber)
 {
-    const auto found = queue.entries().find(sequenceNumber);
-    return found != queue.entries().end() && found->second.state == MessageState::Scheduled;
+    const Entry* entry = queue.entries().find(sequenceNumber);
+    return entry && entry->state == MessageState::Scheduled;
+}
+
+std::shared_ptr<Batch> makeBatch(Entity& entity, const Address& target, const std::vector<EncodedMessage>& messages,
+                                 const std::optional<Address>& via, const QString& sender)
+{
+    if (!via || target.subQueue != SubQueue::Main) {
+        checkSendable(entity, target.subQueue);
+    }
+    auto batch = std::make_shared<Batch>(Batch{target, via});
+    batch->messages.reserve(messages.size());
+    for (const EncodedMessage& message : messages) {
+        if (message.size() > maxMessageBytes(entity)) {
+            throw Error(ErrorKind::MessageTooLarge, QString("The message has %1 bytes; the %2 takes at most %3.")
+                                                        .arg(message.size())
+                                                        .arg(describe(entity.description()))
+                                                        .arg(maxMessageBytes(entity)));
+        }
+        batch->messages.emplace_back(Incoming::fromSender(message, entity.context())).from = sender;
+    }
+    return batch;
+}
+
+void traceRefusal(Entity& entity, const std::vector<EncodedMessage>& messages, const QString& sender,
+                  const Error& error)
+{
+    constexpr qsizetype maxHeadBytes = 64 * 1024;
+    Trace& trace = entity.context().trace;
+    for (const EncodedMessage& message : messages) {
+        const JourneyId journey = trace.newUnstoredJourney();
+        const QByteArray head = message.head.size() <= maxHeadBytes ? message.head.view().toByteArray() : QByteArray();
+        trace.record({TraceKind::Sent, journey, entity.path(), SubQueue::Main, 0, sender, 0, head});
+        trace.record({TraceKind::Refused, journey, entity.path(), SubQueue::Main, 0, error.message()});
+    }
+    entity.markChanged();
 }
 
 } // namespace
@@ -60,28 +97,21 @@ qint64 Engine::sendLimit(const Address& target) const
     return maxMessageBytes(entity);
 }
 
-std::vector<qint64> Engine::send(const Address& target, std::vector<EncodedMessage> messages, Transaction* transaction,
-                                 const std::optional<Address>& via)
+std::vector<qint64> Engine::send(const Address& target, const std::vector<EncodedMessage>& messages,
+                                 Transaction* transaction, const std::optional<Address>& via, const QString& sender)
 {
-    Entity& entity = m_parts->use(target);
-    if (!via || target.subQueue != SubQueue::Main) {
-        checkSendable(entity, target.subQueue);
-    }
-    const auto batch = std::make_shared<Batch>(Batch{target, via});
-    batch->messages.reserve(messages.size());
-    for (EncodedMessage& message : messages) {
-        if (message.size() > maxMessageBytes(entity)) {
-            throw Error(ErrorKind::MessageTooLarge, QString("The message has %1 bytes; the %2 takes at most %3.")
-                                                        .arg(message.size())
-                                                        .arg(describe(entity.description()))
-                                                        .arg(maxMessageBytes(entity)));
-        }
-        batch->messages.push_back(Incoming::fromSender(std::move(message), m_parts->context));
-    }
-
     const Catalog& catalog = m_parts->catalog;
-    Transaction::perform(transaction, via.value_or(target), std::ssize(messages),
-                         {[&catalog, batch] { batch->check(catalog); }, [&catalog, batch] { batch->apply(catalog); }});
+    Entity& entity = catalog.use(target);
+    std::shared_ptr<Batch> batch;
+    try {
+        batch = makeBatch(entity, target, messages, via, sender);
+        Transaction::perform(
+            transaction, via.value_or(target), std::ssize(messages),
+            {[&catalog, batch] { batch->check(catalog); }, [&catalog, batch] { batch->apply(catalog); }});
+    } catch (const Error& error) {
+        traceRefusal(entity, messages, sender, error);
+        throw;
+    }
     if (!transaction) {
         return std::move(batch->sequenceNumbers);
     }
@@ -100,7 +130,7 @@ void Engine::cancelScheduled(const Address& target, const std::vector<qint64>& s
                              Transaction* transaction)
 {
     const auto check = [this, target, sequenceNumbers] {
-        const Queue& queue = m_parts->useQueue(target);
+        const Queue& queue = m_parts->catalog.useQueue(target);
         for (const qint64 sequenceNumber : sequenceNumbers) {
             if (!isScheduled(queue, sequenceNumber)) {
                 throw Error(ErrorKind::MessageNotFound,
@@ -109,10 +139,10 @@ void Engine::cancelScheduled(const Address& target, const std::vector<qint64>& s
         }
     };
     const auto apply = [this, target, sequenceNumbers] {
-        Queue& queue = m_parts->useQueue(target);
+        Queue& queue = m_parts->catalog.useQueue(target);
         for (const qint64 sequenceNumber : sequenceNumbers) {
             if (isScheduled(queue, sequenceNumber)) { // It may be named twice.
-                queue.take(sequenceNumber);
+                queue.trace(TraceKind::Cancelled, sequenceNumber, queue.take(sequenceNumber));
             }
         }
     };

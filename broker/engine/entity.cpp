@@ -3,12 +3,14 @@
 #include "engine/catalog.h"
 #include "engine/errors.h"
 #include "engine/forwarding.h"
+#include "model/browsing.h"
+#include "model/trace.h"
 
 namespace busbar::engine {
 
 Entity::Entity(Catalog& catalog, StoredEntity stored, Entity* parent, qint64 lastSequenceNumber)
-    : m_catalog(catalog), m_context(catalog.context()), m_stored(std::move(stored)), m_parent(parent),
-      m_lastSequenceNumber(lastSequenceNumber), m_idleSince(m_context.clock.now()),
+    : m_catalog(catalog), m_context(catalog.context()), m_stored(std::move(stored)), m_path(address().path()),
+      m_parent(parent), m_lastSequenceNumber(lastSequenceNumber), m_idleSince(m_context.clock.now()),
       m_idleAlarm(m_context.clock, [this] { deleteIfIdle(); }), m_duplicates(*this),
       m_queues{Queue(*this, SubQueue::Main), Queue(*this, SubQueue::DeadLetter),
                Queue(*this, SubQueue::TransferDeadLetter)},
@@ -22,10 +24,13 @@ EntityInfo Entity::info() const
 {
     const auto& [main, deadLetters, transferDeadLetters] = m_queues;
     EntityCounts counts = m_counts;
-    counts.scheduled = main.scheduledCount();
-    counts.active = std::ssize(main.entries()) - counts.scheduled;
-    counts.deadLetters = std::ssize(deadLetters.entries());
-    counts.transferDeadLetters = std::ssize(transferDeadLetters.entries());
+    const StateCounts states = main.stateCounts();
+    counts.scheduled = states.scheduled;
+    counts.locked = states.locked;
+    counts.deferred = states.deferred;
+    counts.active = states.total() - states.scheduled;
+    counts.deadLetters = deadLetters.entries().size();
+    counts.transferDeadLetters = transferDeadLetters.entries().size();
     counts.subscriptions = m_topic ? std::ssize(m_topic->subscriptions()) : 0;
     return {description(), std::move(counts), m_stored.createdAt, m_stored.updatedAt, m_accessedAt};
 }
@@ -92,6 +97,7 @@ void Entity::erase()
     for (const Queue& queue : m_queues) {
         for (const auto& [sequenceNumber, entry] : queue.entries()) {
             m_context.storage.remove(entry);
+            m_context.claims.remove(entry);
         }
     }
     addBytes(-bytes());
@@ -124,6 +130,11 @@ void Entity::deadLetter(qint64 sequenceNumber, Entry entry, const Properties& re
 {
     entry.state = MessageState::Active;
     amend(entry, reasons);
+    constexpr qsizetype maxDetail = 500;
+    QStringList why{deadLetterText(entry, deadLetterReasonProperty),
+                    deadLetterText(entry, deadLetterDescriptionProperty)};
+    why.removeAll(QString());
+    queue(target).trace(TraceKind::DeadLettered, sequenceNumber, entry, why.join(". ").left(maxDetail));
     queue(target).add(sequenceNumber, std::move(entry));
 }
 
@@ -143,6 +154,12 @@ void Entity::countArrival(bool unmatched)
     markChanged();
 }
 
+void Entity::countDelivery()
+{
+    ++m_counts.delivered;
+    markChanged();
+}
+
 void Entity::countMatch(std::size_t rule)
 {
     ++m_counts.ruleMatches[description().rules[rule].name];
@@ -156,6 +173,12 @@ void Entity::touch()
     if (m_parent) {
         m_parent->touch();
     }
+}
+
+bool Entity::isIdleAt(Time time) const
+{
+    return settings().autoDeleteOnIdle < never && m_idleSince + settings().autoDeleteOnIdle <= time && !isBusy() &&
+           !m_catalog.isForwardTarget(address());
 }
 
 void Entity::markChanged()
@@ -187,12 +210,10 @@ void Entity::deleteIfIdle()
 {
     const Time now = m_context.clock.now();
     const Duration limit = settings().autoDeleteOnIdle;
-    if (m_idleSince + limit > now) {
-        m_idleAlarm.set(m_idleSince + limit);
-    } else if (isBusy() || m_catalog.isForwardTarget(address())) {
-        m_idleAlarm.set(now + limit);
-    } else {
+    if (isIdleAt(now)) {
         m_catalog.remove(*this);
+    } else {
+        m_idleAlarm.set(m_idleSince + limit > now ? m_idleSince + limit : now + limit);
     }
 }
 

@@ -21,6 +21,7 @@ public:
     const EntityDescription& description() const { return m_stored.description; }
     const EntitySettings& settings() const { return description().settings; }
     const Address& address() const { return description().address; }
+    const QString& path() const { return m_path; }
     EntityInfo info() const;
 
     Entity* parent() const { return m_parent; }
@@ -50,10 +51,14 @@ public:
     qint64 bytes() const { return m_counts.bytes; }
     void addBytes(qint64 bytes);
     void countArrival(bool unmatched = false);
+    void countDelivery();
     void countMatch(std::size_t rule);
 
     /// Notes a use, which keeps it from being deleted as idle.
     void touch();
+
+    /// Whether it would be deleted then, if nobody used it meanwhile.
+    bool isIdleAt(Time time) const;
 
     void markChanged();
     bool takeChanged() { return std::exchange(m_changed, false); }
@@ -66,6 +71,7 @@ private:
     Catalog& m_catalog;
     Context& m_context;
     StoredEntity m_stored;
+    QString m_path;
     Entity* m_parent;
     qint64 m_lastSequenceNumber;
     EntityCounts m_counts; ///< Those that the queues do not know.

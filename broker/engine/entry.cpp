@@ -65,6 +65,12 @@ Properties deadLetterProperties(const QString& reason, const QString& descriptio
     return properties;
 }
 
+QString deadLetterText(const Entry& entry, QStringView property)
+{
+    const Value* value = entry.details ? findProperty(entry.details->amendments, property, Qt::CaseSensitive) : nullptr;
+    return value ? toText(*value) : QString();
+}
+
 void appendPayloads(std::vector<PayloadRef>& payloads, const Entry& entry)
 {
     payloads.push_back(entry.payload);

@@ -35,6 +35,7 @@ EntryDetails& editDetails(Entry& entry);
 
 void amend(Entry& entry, const Properties& properties);
 Properties deadLetterProperties(const QString& reason, const QString& description);
+QString deadLetterText(const Entry& entry, QStringView property); ///< Empty if dead-lettering did not set it.
 
 /// Adds where the entry's bytes are: one place, or two if it has its own head.
 void appendPayloads(std::vector<PayloadRef>& payloads, const Entry& entry);

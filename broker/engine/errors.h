@@ -28,6 +28,11 @@ inline Error sessionLockLost()
             "The session lock has expired on the MessageSession. Accept a new MessageSession."};
 }
 
+inline Error deadLetteredTwice()
+{
+    return {ErrorKind::NotAllowed, "A message in a dead-letter queue cannot be dead-lettered again."};
+}
+
 inline Error spansEntities()
 {
     return {ErrorKind::NotAllowed,

@@ -1,6 +1,7 @@
 #include "engine/forwarding.h"
 
 #include "engine/intake.h"
+#include "model/trace.h"
 
 namespace busbar::engine {
 namespace {
@@ -13,9 +14,15 @@ std::unique_ptr<Receiver> consumeAll(Queue& source, std::function<Settlement(Inc
     const auto delivered = [&source, pass = std::move(pass)](const Delivery& delivery) {
         const qint64 sequenceNumber = delivery.stamp.sequenceNumber;
         Incoming message = Incoming::fromEntry(delivery.encoded, source.entries().at(sequenceNumber));
-        source.settle(delivery.stamp.lock->token, pass(message, sequenceNumber));
+        const QUuid& token = delivery.stamp.lock->token;
+        if (const Settlement settlement = pass(message, sequenceNumber);
+            settlement.outcome == Settlement::Outcome::Complete) {
+            source.take(source.unlock(token));
+        } else {
+            source.settle(token, settlement);
+        }
     };
-    std::unique_ptr<Receiver> receiver = source.open({}, {delivered});
+    std::unique_ptr<Receiver> receiver = source.open({.isForwarder = true}, {delivered});
     receiver->setCredit(Receiver::unlimitedCredit);
     return receiver;
 }
@@ -30,6 +37,8 @@ Settlement forwardOne(Catalog& catalog, const Queue& source, const Address& targ
     if (isDeadLetter) {
         message.deadLetterSource = source.entity().address().path();
     }
+    message.cameBy = TraceKind::Forwarded;
+    message.from = isDeadLetter ? source.address().path() : source.entity().path();
     try {
         Entity& entity = catalog.get(target);
         checkIntake(entity, {&message, 1});
@@ -52,7 +61,7 @@ std::unique_ptr<Receiver> forward(Catalog& catalog, Queue& source, const Address
 std::unique_ptr<Receiver> publishDueMessages(Entity& topic)
 {
     return consumeAll(topic.queue(SubQueue::Main), [&topic](Incoming& message, qint64 sequenceNumber) {
-        publish(topic, message, sequenceNumber);
+        publish(topic, message, sequenceNumber, false);
         return Settlement{Settlement::Outcome::Complete};
     });
 }

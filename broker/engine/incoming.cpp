@@ -1,6 +1,7 @@
 #include "engine/incoming.h"
 
 #include "engine/entity.h"
+#include "model/blob.h"
 
 namespace busbar::engine {
 namespace {
@@ -38,7 +39,8 @@ void checkPropertySizes(const Head& head, qsizetype headSize)
 Incoming::Incoming(EncodedMessage message, const Head& head)
     : m_message(std::move(message)), m_messageId(head.properties[Head::MessageId]),
       m_sessionId(head.properties[Head::GroupId]), m_partitionKey(head.annotation(annotation::partitionKey)),
-      m_timeToLive(head.timeToLive().value_or(never)), m_due(head.scheduledEnqueueTime())
+      m_claim(claimedBlobPath(m_message)), m_timeToLive(head.timeToLive().value_or(never)),
+      m_due(head.scheduledEnqueueTime())
 {
 }
 
@@ -81,6 +83,9 @@ Incoming Incoming::fromEntry(const EncodedMessage& message, const Entry& entry)
     incoming.m_enqueuedSequenceNumber = entry.enqueuedSequenceNumber;
     incoming.m_stored = entry.payload;
     incoming.m_storedWithHead = !hasOwnHead(entry) && !isAmended(entry);
+    if (!hasOwnHead(entry)) { // The sender's schedule has been kept already, if early by the wall clock.
+        incoming.m_due.reset();
+    }
     return incoming;
 }
 
@@ -92,12 +97,34 @@ QByteArray Incoming::duplicateKey(bool partitioned) const
     return partitioned ? bytesOf(m_messageId) + '\0' + bytesOf(m_partitionKey) : bytesOf(m_messageId);
 }
 
-Entry Incoming::entryFor(const Entity& entity, const Message* changed)
+void Incoming::shareBodyOf(const Entry& entry)
 {
-    Storage& storage = entity.context().storage;
+    m_stored = entry.payload;
+    m_storedWithHead = false;
+}
+
+void Incoming::store(Storage& storage)
+{
     if (!m_stored) {
         m_stored = storage.addPayload(m_message.head, m_message.body);
     }
+}
+
+void Incoming::traceArrival(const Entity& entity, qint64 sequenceNumber, SubQueue subQueue)
+{
+    Trace& trace = entity.context().trace;
+    if (!m_stored) {
+        m_unstoredJourney = trace.newUnstoredJourney();
+    }
+    // A copy of the head, since a slice would keep the body in memory.
+    trace.record(
+        {cameBy, journey(), entity.path(), subQueue, sequenceNumber, from, 0, m_message.head.view().toByteArray()});
+}
+
+Entry Incoming::entryFor(const Entity& entity, const Message* changed)
+{
+    Storage& storage = entity.context().storage;
+    store(storage);
 
     Entry entry;
     entry.payload = *m_stored;
@@ -116,6 +143,9 @@ Entry Incoming::entryFor(const Entity& entity, const Message* changed)
     }
     if (entity.settings().requiresSession) {
         editDetails(entry).sessionId = changed ? changed->sessionId : fieldText(m_sessionId);
+    }
+    if (!m_claim.isEmpty()) {
+        editDetails(entry).claim = m_claim;
     }
     if (!deadLetterSource.isEmpty()) {
         editDetails(entry).deadLetterSource = deadLetterSource;

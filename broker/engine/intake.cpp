@@ -2,21 +2,10 @@
 
 #include "engine/entity.h"
 #include "engine/errors.h"
+#include "model/trace.h"
 
 namespace busbar::engine {
 namespace {
-
-rules::Arrival arrivalAt(const Entity& topic, const Incoming& message, qint64 sequenceNumber)
-{
-    return {sequenceNumber, topic.context().clock.wall(), message.message().size(),
-            topic.settings().defaultMessageTimeToLive};
-}
-
-bool isDuplicate(Entity& target, const Incoming& message)
-{
-    return target.settings().requiresDuplicateDetection &&
-           target.duplicates().contains(message.duplicateKey(target.settings().enablePartitioning));
-}
 
 /// A catch-all that is missing or disabled refuses too: its topic was set not to lose unmatched messages.
 void checkMatched(Entity& topic, std::span<const Incoming> messages)
@@ -63,11 +52,40 @@ qint64 maxMessageBytes(const Entity& entity)
     return (entity.parent() ? *entity.parent() : entity).settings().maxMessageSizeInKilobytes * 1024;
 }
 
+void checkRoom(const Entity& entity, qint64 bytes)
+{
+    const Entity& owner = entity.parent() ? *entity.parent() : entity;
+    if (const qint64 limit = owner.settings().maxSizeInMegabytes; owner.bytes() + bytes > limit << 20) {
+        throw Error(
+            ErrorKind::QuotaExceeded,
+            QString("The %1 has reached its maximum size of %2 MB.").arg(describe(owner.description())).arg(limit));
+    }
+}
+
+void checkSessionState(const Entity& entity, const std::optional<QByteArray>& state)
+{
+    if (const qint64 limit = maxMessageBytes(entity); state && state->size() > limit) {
+        throw Error(ErrorKind::MessageTooLarge, QString("A session's state has at most %1 bytes here.").arg(limit));
+    }
+}
+
+rules::Arrival arrivalAt(const Entity& topic, const Incoming& message, qint64 sequenceNumber)
+{
+    return {sequenceNumber, topic.context().clock.wall(), message.message().size(),
+            topic.settings().defaultMessageTimeToLive};
+}
+
+bool isDuplicate(Entity& target, const Incoming& message)
+{
+    return target.settings().requiresDuplicateDetection &&
+           target.duplicates().contains(message.duplicateKey(target.settings().enablePartitioning));
+}
+
 void checkIntake(Entity& target, std::span<const Incoming> messages)
 {
     checkSendable(target, SubQueue::Main);
     const EntitySettings& settings = target.settings();
-    qint64 bytes = target.bytes();
+    qint64 bytes = 0;
     for (const Incoming& message : messages) {
         if (settings.requiresSession && !message.hasSessionId()) {
             throw Error(ErrorKind::NotAllowed,
@@ -77,11 +95,7 @@ void checkIntake(Entity& target, std::span<const Incoming> messages)
         }
         bytes += message.message().size();
     }
-    if (bytes > settings.maxSizeInMegabytes << 20) {
-        throw Error(ErrorKind::QuotaExceeded, QString("The %1 has reached its maximum size of %2 MB.")
-                                                  .arg(describe(target.description()))
-                                                  .arg(settings.maxSizeInMegabytes));
-    }
+    checkRoom(target, bytes);
     if (target.topic() && settings.unmatchedMessages != UnmatchedPolicy::Drop) {
         checkMatched(target, messages);
     }
@@ -96,28 +110,56 @@ qint64 admit(Entity& target, Incoming& message)
 
     if (settings.requiresDuplicateDetection &&
         !target.duplicates().admit(message.duplicateKey(settings.enablePartitioning))) {
+        message.traceArrival(target, 0);
+        target.context().trace.record({TraceKind::Duplicate, message.journey(), target.path()});
+        target.markChanged();
         return due ? number() : 0;
     }
     const qint64 sequenceNumber = number();
     if (target.topic() && !due) {
-        publish(target, message, sequenceNumber);
-        return sequenceNumber;
+        publish(target, message, sequenceNumber, true);
+    } else {
+        enqueue(target, message, sequenceNumber);
     }
+    return sequenceNumber;
+}
+
+void enqueue(Entity& target, Incoming& message, qint64 sequenceNumber)
+{
+    const Clock& clock = target.context().clock;
     Entry entry = message.entryFor(target);
-    if (due) {
+    message.traceArrival(target, sequenceNumber);
+    if (const std::optional<Time> due = message.dueAfter(clock.wall())) {
         entry.state = MessageState::Scheduled;
         entry.enqueuedTime = clock.fromWall(*due);
+        target.queue(SubQueue::Main).trace(TraceKind::Scheduled, sequenceNumber, entry, isoTime(*due));
     }
     if (!target.topic()) {
         target.countArrival();
     }
-    return target.enqueue(std::move(entry), sequenceNumber);
+    target.enqueue(std::move(entry), sequenceNumber);
 }
 
-void publish(Entity& topic, Incoming& message, qint64 sequenceNumber)
+void publish(Entity& topic, Incoming& message, qint64 sequenceNumber, bool justArrived)
 {
     const rules::Arrival arrival = arrivalAt(topic, message, sequenceNumber);
     const rules::Routing routing = topic.topic()->route(message.message(), arrival);
+    if (!routing.copies.empty()) {
+        message.store(topic.context().storage);
+    }
+    if (justArrived) {
+        message.traceArrival(topic, sequenceNumber);
+    }
+    Trace& trace = topic.context().trace;
+    trace.record({.kind = TraceKind::Routed,
+                  .journey = message.journey(),
+                  .entity = topic.path(),
+                  .sequenceNumber = sequenceNumber,
+                  .head = justArrived ? QByteArray() : message.message().head.view().toByteArray(),
+                  .routing = std::make_unique<Trace::Routing>(Trace::Routing{topic.topic()->rules(), arrival})});
+    if (routing.copies.empty()) {
+        trace.record({TraceKind::Unmatched, message.journey(), topic.path(), SubQueue::Main, sequenceNumber});
+    }
     topic.topic()->record(message.message(), arrival);
     topic.countArrival(routing.unmatched);
     for (const rules::Match& match : routing.matches) {
@@ -135,7 +177,9 @@ void publish(Entity& topic, Incoming& message, qint64 sequenceNumber)
             reasons.push_back({deadLetterSourceProperty.toString(), source});
             subscription.deadLetter(subscription.nextSequenceNumber(), std::move(entry), reasons);
         } else {
-            subscription.enqueue(std::move(entry));
+            const qint64 ownNumber = subscription.nextSequenceNumber();
+            subscription.queue(SubQueue::Main).trace(TraceKind::Enqueued, ownNumber, entry);
+            subscription.enqueue(std::move(entry), ownNumber);
         }
     }
 }

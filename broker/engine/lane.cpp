@@ -69,7 +69,11 @@ bool Lane::serve(Consumer& consumer)
     if (!consumer.isDraining()) {
         m_waiting.splice(m_waiting.end(), m_waiting, m_waiting.begin());
     }
-    consumer.deliver({std::move(*message), m_queue.handOut(sequenceNumber, consumer.options().mode)});
+    const ReceiverOptions& options = consumer.options();
+    if (!options.isForwarder) {
+        m_queue.traceDelivery(sequenceNumber, options.mode, options.name, message->head);
+    }
+    consumer.deliver({std::move(*message), m_queue.handOut(sequenceNumber, options.mode)});
     return true;
 }
 

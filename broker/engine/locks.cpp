@@ -34,6 +34,23 @@ void Locks::remove(const QUuid& token)
     }
 }
 
+std::optional<Time> Locks::endOf(const QUuid& token) const
+{
+    const auto end = m_locks.constFind(token)->end;
+    return end == m_ends.end() ? std::nullopt : std::optional(end->first);
+}
+
+QHash<qint64, QUuid> Locks::within(qint64 first, qint64 last) const
+{
+    QHash<qint64, QUuid> tokens;
+    for (auto lock = m_locks.cbegin(); lock != m_locks.cend(); ++lock) {
+        if (lock->sequenceNumber >= first && lock->sequenceNumber <= last) {
+            tokens.insert(lock->sequenceNumber, lock.key());
+        }
+    }
+    return tokens;
+}
+
 Locks::Ends::iterator Locks::watch(const QUuid& token, Time end)
 {
     m_alarm.setNoLaterThan(end);

@@ -18,6 +18,12 @@ public:
     void extend(const QUuid& token, Time end);
     void remove(const QUuid& token);
 
+    std::optional<Time> endOf(const QUuid& token) const;
+    qint64 countEndingBy(Time time) const { return std::distance(m_ends.begin(), m_ends.upper_bound(time)); }
+
+    /// The tokens of the messages numbered so, by number. It looks at every lock, so ask once for many.
+    QHash<qint64, QUuid> within(qint64 first, qint64 last) const;
+
 private:
     using Ends = std::multimap<Time, QUuid>;
 

@@ -64,13 +64,24 @@ class Planner {
 public:
     explicit Planner(const Catalog& catalog) : m_catalog(catalog), m_topLevel(std::ssize(catalog.queuesAndTopics())) {}
 
+    void remove(const Address& address)
+    {
+        const Entity& entity = m_catalog.get(address);
+        if (address.subQueue != SubQueue::Main) {
+            throw Error(ErrorKind::NotAllowed, "A dead-letter queue cannot be deleted by itself.");
+        }
+        if (m_removed.insert(address.key()).second && !entity.parent()) {
+            --m_topLevel;
+        }
+    }
+
     void check(const EntityDescription& entity)
     {
         validate(entity);
         if (!m_listed.insert(entity.address.key()).second) {
             throw Error(ErrorKind::InvalidArgument, "It is listed twice.");
         }
-        const Entity* existing = m_catalog.find(entity.address);
+        const Entity* existing = isRemoved(entity.address) ? nullptr : m_catalog.find(entity.address);
         if (existing) {
             checkUpdate(entity, existing->description());
         }
@@ -86,6 +97,11 @@ public:
     }
 
 private:
+    bool isRemoved(const Address& address) const
+    {
+        return !m_removed.empty() && (m_removed.contains(address.key()) || m_removed.contains(address.topic().key()));
+    }
+
     void checkInTopic(const EntityDescription& subscription, const Entity* existing)
     {
         TopicTotals& totals = totalsOf(subscription.address.topic());
@@ -102,13 +118,16 @@ private:
     {
         const auto [totals, isNew] = m_topics.try_emplace(address.key());
         if (isNew) {
+            if (isRemoved(address)) {
+                throw entityNotFound(address);
+            }
             Topic* topic = m_catalog.get(address).topic();
             if (!topic) {
                 throw Error(ErrorKind::NotAllowed,
                             QString("'%1' is a queue; only topics have subscriptions.").arg(address.name));
             }
             for (const auto& [name, subscription] : topic->subscriptions()) {
-                totals->second.add(subscription->description(), 1);
+                totals->second.add(subscription->description(), isRemoved(subscription->address()) ? 0 : 1);
             }
         }
         return totals->second;
@@ -117,14 +136,19 @@ private:
     const Catalog& m_catalog;
     qint64 m_topLevel;
     std::set<QString> m_listed;
+    std::set<QString> m_removed;
     std::map<QString, TopicTotals> m_topics;
 };
 
 } // namespace
 
-void checkPlan(const Catalog& catalog, std::span<const EntityDescription> plan, bool sayWhere)
+void checkPlan(const Catalog& catalog, std::span<const EntityDescription> plan, bool sayWhere,
+               std::span<const Address> removals)
 {
     Planner planner(catalog);
+    for (const Address& address : removals) {
+        planner.remove(address);
+    }
     for (const EntityDescription& entity : plan) {
         try {
             planner.check(entity);

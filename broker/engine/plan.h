@@ -6,8 +6,9 @@
 namespace busbar::engine {
 
 /// Throws Error unless all of them can be put, in order: names, ranges, rules, fixed settings, parents and quotas.
-/// With `sayWhere`, the error names the entity.
-void checkPlan(const Catalog& catalog, std::span<const EntityDescription> plan, bool sayWhere);
+/// With `sayWhere`, the error names the entity. The removals, which must exist, come first.
+void checkPlan(const Catalog& catalog, std::span<const EntityDescription> plan, bool sayWhere,
+               std::span<const Address> removals = {});
 
 /// A sentence for each forward target or catch-all that the description names and the catalog lacks, leaving out
 /// those that `previous` named too.

@@ -3,19 +3,30 @@
 #include "engine/consumer.h"
 #include "engine/entity.h"
 #include "engine/errors.h"
+#include "model/browsing.h"
+#include "model/trace.h"
 
 namespace busbar::engine {
 
-using Outcome = Settlement::Outcome;
-
 Queue::Queue(Entity& entity, SubQueue subQueue)
     : m_entity(entity), m_context(entity.context()), m_subQueue(subQueue), m_lane(*this),
-      m_locks(m_context, [this](const QUuid& token) { settle(token, {Outcome::Abandon}); }),
-      m_deadlines(m_context.clock, [this](qint64 sequenceNumber) { deadlineReached(sequenceNumber); })
+      m_locks(m_context, [this](const QUuid& token) { expireLock(token); }),
+      m_deadlines(m_context, [this](qint64 sequenceNumber) { deadlineReached(sequenceNumber); })
 {
     if (subQueue == SubQueue::Main && entity.settings().requiresSession) {
         m_sessions.emplace(*this);
     }
+}
+
+Address Queue::address() const
+{
+    return {m_entity.address().name, m_entity.address().subscription, m_subQueue};
+}
+
+StateCounts Queue::stateCounts() const
+{
+    return {m_entries.size() - m_lockedCount - m_deferredCount - m_scheduledCount, m_lockedCount, m_deferredCount,
+            m_scheduledCount};
 }
 
 Sessions& Queue::sessions()
@@ -31,7 +42,7 @@ void Queue::forEachFrom(qint64 sequenceNumber, const std::optional<QString>& ses
                         const std::function<bool(qint64, const Entry&)>& visit) const
 {
     if (!sessionId || !m_sessions) {
-        auto next = m_entries.lower_bound(sequenceNumber);
+        auto next = m_entries.from(sequenceNumber);
         while (next != m_entries.end() && visit(next->first, next->second)) {
             ++next;
         }
@@ -45,9 +56,10 @@ void Queue::forEachFrom(qint64 sequenceNumber, const std::optional<QString>& ses
 
 void Queue::restore(qint64 sequenceNumber, Entry entry)
 {
-    const Entry& added = m_entries.emplace_hint(m_entries.end(), sequenceNumber, std::move(entry))->second;
+    const Entry& added = m_entries.insert(sequenceNumber, std::move(entry));
     m_entity.addBytes(sizeOf(added));
-    m_scheduledCount += added.state == MessageState::Scheduled ? 1 : 0;
+    count(added, 1);
+    m_context.claims.add(added);
     if (Session* session = sessionOf(added)) {
         session->messages.insert(sequenceNumber);
     }
@@ -65,10 +77,11 @@ void Queue::add(qint64 sequenceNumber, Entry entry)
 
 Entry Queue::take(qint64 sequenceNumber)
 {
-    Entry entry = std::move(m_entries.extract(sequenceNumber).mapped());
+    Entry entry = m_entries.take(sequenceNumber);
     m_context.storage.remove(entry);
+    m_context.claims.remove(entry);
     m_entity.addBytes(-sizeOf(entry));
-    m_scheduledCount -= entry.state == MessageState::Scheduled ? 1 : 0;
+    count(entry, -1);
     if (Session* session = sessionOf(entry)) {
         session->messages.erase(sequenceNumber);
         session->lane.withdraw(sequenceNumber);
@@ -76,10 +89,38 @@ Entry Queue::take(qint64 sequenceNumber)
     } else {
         m_lane.withdraw(sequenceNumber);
     }
-    if (m_deadlines.size() > 2 * m_entries.size() + 1000) {
-        m_deadlines.keepOnly([this](qint64 number) { return m_entries.contains(number); });
+    if (std::ssize(m_deadlines) > 2 * m_entries.size() + 1000) {
+        m_deadlines.keepOnly([this](qint64 number) { return m_entries.find(number) != nullptr; });
     }
     return entry;
+}
+
+void Queue::clear()
+{
+    for (const QUuid& token : m_locks.within(0, m_entity.lastSequenceNumber())) {
+        unlock(token);
+    }
+    while (m_entries.size() > 0) {
+        take(m_entries.begin()->first);
+    }
+    if (m_sessions) {
+        m_sessions->clear();
+    }
+}
+
+void Queue::activate(qint64 sequenceNumber)
+{
+    if (m_entries.at(sequenceNumber).state != MessageState::Scheduled) {
+        conclude(sequenceNumber, {Settlement::Outcome::Activate});
+        return;
+    }
+    Entry due = take(sequenceNumber);
+    due.state = MessageState::Active;
+    due.enqueuedTime = m_context.clock.now();
+    due.enqueuedSequenceNumber = 0;
+    const qint64 newNumber = m_entity.nextSequenceNumber();
+    trace(TraceKind::Activated, newNumber, due);
+    m_entity.enqueue(std::move(due), newNumber);
 }
 
 bool Queue::expireIfDue(qint64 sequenceNumber)
@@ -89,6 +130,7 @@ bool Queue::expireIfDue(qint64 sequenceNumber)
         return false;
     }
     Entry entry = take(sequenceNumber);
+    trace(TraceKind::Expired, sequenceNumber, entry);
     if (m_entity.settings().deadLetteringOnMessageExpiration) {
         static const Properties expired =
             deadLetterProperties("TTLExpiredException", "The message expired and was dead lettered.");
@@ -108,65 +150,19 @@ Stamp Queue::stampOf(qint64 sequenceNumber, const Entry& entry) const
             entry.details ? entry.details->deadLetterSource : QString()};
 }
 
-Stamp Queue::handOut(qint64 sequenceNumber, ReceiveMode mode)
+void Queue::trace(TraceKind kind, qint64 sequenceNumber, const Entry& entry, const QString& detail) const
 {
-    Entry& entry = m_entries.at(sequenceNumber);
-    Stamp stamp = stampOf(sequenceNumber, entry);
-    if (mode == ReceiveMode::ReceiveAndDelete) {
-        take(sequenceNumber);
-        return stamp;
-    }
-    entry.locked = true;
-    updateAvailability(sequenceNumber, entry);
-    if (Session* session = sessionOf(entry)) {
-        stamp.lock = {m_locks.add(sequenceNumber, std::nullopt), m_context.clock.toWall(session->lockedUntil)};
-        session->messageLocks.insert(stamp.lock->token);
-    } else {
-        const Time end = m_context.clock.now() + m_entity.settings().lockDuration;
-        stamp.lock = {m_locks.add(sequenceNumber, end), m_context.clock.toWall(end)};
-    }
-    return stamp;
+    m_context.trace.record(
+        {kind, journeyOf(entry.payload), m_entity.path(), m_subQueue, sequenceNumber, detail, entry.deliveryCount});
 }
 
-void Queue::checkSettlement(const QUuid& token, const Settlement& settlement) const
+void Queue::traceDelivery(qint64 sequenceNumber, ReceiveMode mode, const QString& receiver, const Bytes& head) const
 {
-    lockedNumber(token);
-    if (settlement.outcome == Outcome::DeadLetter && m_subQueue != SubQueue::Main) {
-        throw Error(ErrorKind::NotAllowed, "A message in a dead-letter queue cannot be dead-lettered again.");
-    }
-}
-
-void Queue::settle(const QUuid& token, const Settlement& settlement)
-{
-    const qint64 sequenceNumber = lockedNumber(token);
-    m_locks.remove(token);
-    Entry& entry = m_entries.at(sequenceNumber);
-    entry.locked = false;
-    if (Session* session = sessionOf(entry)) {
-        session->messageLocks.remove(token);
-    }
-
-    if (settlement.outcome == Outcome::Complete) {
-        take(sequenceNumber);
-    } else if (settlement.outcome == Outcome::DeadLetter) {
-        const SubQueue target = m_subQueue == SubQueue::Main ? SubQueue::DeadLetter : SubQueue::TransferDeadLetter;
-        m_entity.deadLetter(sequenceNumber, take(sequenceNumber), settlement.properties, target);
-    } else {
-        amend(entry, settlement.properties);
-        putBack(sequenceNumber, entry, settlement.outcome);
-    }
-}
-
-Time Queue::renewLock(const QUuid& token)
-{
-    lockedNumber(token);
-    if (m_sessions) {
-        throw Error(ErrorKind::NotAllowed,
-                    "A session's messages have no locks of their own. Renew the session's lock.");
-    }
-    const Time end = m_context.clock.now() + m_entity.settings().lockDuration;
-    m_locks.extend(token, end);
-    return m_context.clock.toWall(end);
+    const Entry& entry = m_entries.at(sequenceNumber);
+    const JourneyId journey = journeyOf(entry.payload);
+    m_context.trace.record({mode == ReceiveMode::PeekLock ? TraceKind::Delivered : TraceKind::Taken, journey,
+                            m_entity.path(), m_subQueue, sequenceNumber, receiver, entry.deliveryCount,
+                            m_context.trace.knows(journey) ? QByteArray() : head.view().toByteArray()});
 }
 
 std::unique_ptr<Receiver> Queue::open(ReceiverOptions options, ReceiverEvents events)
@@ -234,53 +230,26 @@ std::optional<Time> Queue::deadlineOf(const Entry& entry) const
     return expires ? std::optional(entry.enqueuedTime + entry.timeToLive) : std::nullopt;
 }
 
+void Queue::count(const Entry& entry, qint64 change)
+{
+    if (entry.locked) {
+        m_lockedCount += change;
+    } else if (entry.state != MessageState::Active) {
+        (entry.state == MessageState::Deferred ? m_deferredCount : m_scheduledCount) += change;
+    }
+}
+
 void Queue::deadlineReached(qint64 sequenceNumber)
 {
-    const auto found = m_entries.find(sequenceNumber);
-    if (found == m_entries.end()) {
+    const Entry* entry = m_entries.find(sequenceNumber);
+    if (!entry) {
         return;
     }
-    if (found->second.state == MessageState::Scheduled) {
-        Entry entry = take(sequenceNumber);
-        entry.state = MessageState::Active;
-        entry.enqueuedTime = m_context.clock.now();
-        entry.enqueuedSequenceNumber = 0;
-        m_entity.enqueue(std::move(entry));
-    } else if (isAvailable(found->second)) { // A locked message expires when it returns; a deferred one when asked for.
+    if (entry->state == MessageState::Scheduled) {
+        activate(sequenceNumber);
+    } else if (isAvailable(*entry)) { // A locked message expires when it returns; a deferred one when asked for.
         expireIfDue(sequenceNumber);
     }
-}
-
-qint64 Queue::lockedNumber(const QUuid& token) const
-{
-    const auto sequenceNumber = m_locks.find(token);
-    if (!sequenceNumber) {
-        throw m_sessions ? sessionLockLost() : messageLockLost();
-    }
-    return *sequenceNumber;
-}
-
-void Queue::putBack(qint64 sequenceNumber, Entry& entry, Outcome outcome)
-{
-    const bool counts = outcome != Outcome::Release && m_subQueue == SubQueue::Main;
-    if (counts && entry.deliveryCount < std::numeric_limits<qint32>::max()) {
-        ++entry.deliveryCount;
-    }
-    const qint64 limit = m_entity.settings().maxDeliveryCount;
-    if (outcome == Outcome::Defer) {
-        entry.state = MessageState::Deferred;
-    } else if (counts && entry.deliveryCount >= limit) {
-        const QString description = QString("Message could not be consumed after %1 delivery attempts.").arg(limit);
-        m_entity.deadLetter(sequenceNumber, take(sequenceNumber),
-                            deadLetterProperties("MaxDeliveryCountExceeded", description));
-        return;
-    }
-    if (isAvailable(entry) && expireIfDue(sequenceNumber)) {
-        return;
-    }
-    m_context.storage.update(placeOf(sequenceNumber), entry);
-    m_entity.markChanged();
-    updateAvailability(sequenceNumber, entry);
 }
 
 } // namespace busbar::engine

@@ -1,12 +1,17 @@
 #pragma once
 
 #include "engine/deadlines.h"
+#include "engine/entries.h"
 #include "engine/entry.h"
 #include "engine/locks.h"
 #include "engine/receiver.h"
 #include "engine/sessions.h"
 
 #include <unordered_set>
+
+namespace busbar {
+struct StateCounts;
+}
 
 namespace busbar::engine {
 
@@ -16,8 +21,6 @@ class Entity;
 /// scheduled, expired, dead-lettered.
 class Queue {
 public:
-    using Entries = std::map<qint64, Entry>;
-
     Queue(Entity& entity, SubQueue subQueue);
     Q_DISABLE_COPY_MOVE(Queue)
 
@@ -25,6 +28,9 @@ public:
     Context& context() const { return m_context; }
     SubQueue subQueue() const { return m_subQueue; }
     const Entries& entries() const { return m_entries; }
+    const Locks& locks() const { return m_locks; }
+    Address address() const;
+    StateCounts stateCounts() const;
     qint64 scheduledCount() const { return m_scheduledCount; }
 
     bool hasSessions() const { return m_sessions.has_value(); }
@@ -38,6 +44,15 @@ public:
     void add(qint64 sequenceNumber, Entry entry);
     Entry take(qint64 sequenceNumber); ///< Of an entry that is not locked.
 
+    /// Removes every message, lock and session state.
+    void clear();
+
+    /// Makes an unlocked scheduled or deferred message available now.
+    void activate(qint64 sequenceNumber);
+
+    /// When it falls due or expires.
+    std::optional<Time> deadlineOf(const Entry& entry) const;
+
     /// Drops or dead-letters an unlocked message whose time is up, and says whether it did.
     bool expireIfDue(qint64 sequenceNumber);
 
@@ -50,6 +65,21 @@ public:
     void checkSettlement(const QUuid& token, const Settlement& settlement) const;
     void settle(const QUuid& token, const Settlement& settlement);
     Time renewLock(const QUuid& token);
+    void expireLock(const QUuid& token);
+    Time lockEnd(const QUuid& token) const;
+    QString sessionIdOfLock(const QUuid& token) const;
+
+    /// Only ends the lock: take or activate the message next. Returns its number.
+    qint64 unlock(const QUuid& token);
+
+    /// Gives an unlocked message its outcome.
+    void conclude(qint64 sequenceNumber, const Settlement& settlement);
+    void deadLetterAsUndeliverable(qint64 sequenceNumber);
+
+    void trace(TraceKind kind, qint64 sequenceNumber, const Entry& entry, const QString& detail = {}) const;
+
+    /// Call before handOut(). The head, if it is at hand, lets a message that has waited long be found by its id.
+    void traceDelivery(qint64 sequenceNumber, ReceiveMode mode, const QString& receiver, const Bytes& head) const;
 
     /// Throws Error if the options do not suit the queue.
     std::unique_ptr<Receiver> open(ReceiverOptions options, ReceiverEvents events);
@@ -61,7 +91,7 @@ private:
     EntryPlace placeOf(qint64 sequenceNumber) const;
     Session* sessionOf(const Entry& entry);
     void updateAvailability(qint64 sequenceNumber, const Entry& entry);
-    std::optional<Time> deadlineOf(const Entry& entry) const;
+    void count(const Entry& entry, qint64 change);
     void deadlineReached(qint64 sequenceNumber);
     qint64 lockedNumber(const QUuid& token) const;
     void putBack(qint64 sequenceNumber, Entry& entry, Settlement::Outcome outcome);
@@ -71,6 +101,8 @@ private:
     SubQueue m_subQueue;
     Entries m_entries;
     qint64 m_scheduledCount = 0;
+    qint64 m_lockedCount = 0;
+    qint64 m_deferredCount = 0; ///< Of those that are not locked.
     Lane m_lane;
     std::optional<Sessions> m_sessions;
     Locks m_locks;

@@ -14,6 +14,8 @@ struct ReceiverOptions {
     Session session = Session::None;
     QString sessionId;
     Duration sessionWait = std::chrono::seconds(65); ///< For NextAvailable; then it is closed with Timeout.
+    QString name;                                    ///< Who receives, for the trace and the list of sessions.
+    bool isForwarder = false;                        ///< The engine's own, which traces what it does itself.
 };
 
 /// Called from the event loop, never from inside a call on the receiver. Each may destroy the receiver.

@@ -2,6 +2,15 @@
 
 namespace busbar::engine {
 
+qint64 SequenceSet::size() const
+{
+    qint64 count = 0;
+    for (const Run& run : m_runs) {
+        count += run.last - run.first + 1;
+    }
+    return count;
+}
+
 std::optional<qint64> SequenceSet::firstFrom(qint64 number) const
 {
     const auto run = m_runs.lower_bound({number, number});

@@ -11,6 +11,7 @@ namespace busbar::engine {
 class SequenceSet {
 public:
     bool isEmpty() const { return m_runs.empty(); }
+    qint64 size() const; ///< Counts the runs.
     qint64 first() const { return m_runs.begin()->first; }
     std::optional<qint64> firstFrom(qint64 number) const;
 

@@ -11,6 +11,11 @@ Session::Session(Queue& queue, QString sessionId, std::function<void()> lockExpi
 {
 }
 
+QString Session::holderName() const
+{
+    return holder->options().name;
+}
+
 Sessions::Sessions(Queue& queue) : m_queue(queue), m_tidy(queue.context().tasks, [this] { tidy(); }) {}
 
 Session& Sessions::obtain(const QString& id)
@@ -85,8 +90,11 @@ void Sessions::detach(Consumer& consumer)
     Session& session = obtain(consumer.options().sessionId);
     if (session.holder == &consumer) {
         session.holder = nullptr;
+        m_queue.entity().markChanged();
         session.lockAlarm.cancel();
-        releaseMessages(session, false);
+        for (const QUuid& token : std::exchange(session.messageLocks, {})) {
+            m_queue.settle(token, {Settlement::Outcome::Release});
+        }
         review(session);
     }
 }
@@ -111,6 +119,7 @@ void Sessions::setState(Session& session, std::optional<QByteArray> bytes)
     entity.addBytes(bytes.value_or(QByteArray()).size() - (session.state ? session.state->bytes.size() : 0));
     session.state = bytes ? std::optional(SessionState{*bytes, m_queue.context().clock.now()}) : std::nullopt;
     m_queue.context().storage.putSessionState(entity.id(), session.id, session.state);
+    review(session);
 }
 
 QStringList Sessions::ids(std::optional<Time> stateChangedAfter, qint64 skip, qint64 count) const
@@ -130,20 +139,33 @@ QStringList Sessions::ids(std::optional<Time> stateChangedAfter, qint64 skip, qi
 void Sessions::grant(Session& session, Consumer& consumer)
 {
     session.holder = &consumer;
+    m_queue.entity().markChanged();
     review(session);
     consumer.joinSession(session.lane, session.id, renew(session));
 }
 
 void Sessions::loseLock(Session& session)
 {
-    releaseMessages(session, true);
+    for (const QUuid& token : std::exchange(session.messageLocks, {})) {
+        m_queue.expireLock(token);
+    }
+    release(session);
+}
+
+void Sessions::release(Session& session)
+{
     session.holder->close(sessionLockLost());
 }
 
-void Sessions::releaseMessages(Session& session, bool countDelivery)
+void Sessions::clear()
 {
-    for (const QUuid& token : std::exchange(session.messageLocks, {})) {
-        m_queue.settle(token, {countDelivery ? Settlement::Outcome::Abandon : Settlement::Outcome::Release});
+    for (auto& [id, session] : m_sessions) {
+        if (session.holder) {
+            release(session);
+        }
+        if (session.state) {
+            setState(session, std::nullopt);
+        }
     }
 }
 
@@ -156,7 +178,7 @@ void Sessions::tidy()
     }
     for (const QString& id : std::exchange(m_possiblyUnused, {})) {
         const Session* session = find(id);
-        if (session && !session->holder && !session->state && session->messages.isEmpty()) {
+        if (session && session->isUnused()) {
             m_sessions.erase(id);
         }
     }

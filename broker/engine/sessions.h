@@ -12,6 +12,9 @@ namespace busbar::engine {
 struct Session {
     Session(Queue& queue, QString sessionId, std::function<void()> lockExpired);
 
+    bool isUnused() const { return !holder && !state && messages.isEmpty(); }
+    QString holderName() const;
+
     QString id;
     Lane lane;
     SequenceSet messages; ///< In any state.
@@ -29,6 +32,7 @@ class Sessions {
 public:
     explicit Sessions(Queue& queue);
 
+    const std::map<QString, Session>& all() const { return m_sessions; }
     Session& obtain(const QString& id);
     const Session* find(const QString& id) const;
     Session& locked(const QString& id); ///< Throws Error (SessionLockLost).
@@ -40,14 +44,19 @@ public:
     void detach(Consumer& consumer);
     Time renew(Session& session);
 
+    // Both close the holder. Only losing the lock counts a delivery of the messages that it has.
+    void loseLock(Session& session);
+    void release(Session& session);
+
+    /// Releases every session and forgets its state.
+    void clear();
+
     void restoreState(const QString& id, SessionState state);
     void setState(Session& session, std::optional<QByteArray> bytes);
     QStringList ids(std::optional<Time> stateChangedAfter, qint64 skip, qint64 count) const;
 
 private:
     void grant(Session& session, Consumer& consumer);
-    void loseLock(Session& session);
-    void releaseMessages(Session& session, bool countDelivery);
     void tidy();
 
     Queue& m_queue;

@@ -26,6 +26,7 @@ struct EntryDetails : QSharedData {
     PayloadRef head;                  ///< After a rule's action: its own head, the entry's payload being the body.
     Properties amendments;            ///< Merged into the message's properties on delivery.
     QString deadLetterSource;
+    QString claim;            ///< The path of the local blob that the message stands for.
     bool resubmitted = false; ///< Dead-letter properties among the stored bytes are left out on delivery.
 };
 
@@ -68,6 +69,7 @@ struct Loader {
     std::function<void(const EntryPlace&, Entry)> entry;
     std::function<void(EntityId, const QString& sessionId, SessionState)> sessionState;
     std::function<void(EntityId, const QByteArray& key, Time seenAt)> seenId;
+    std::function<void(const QString& collection, const QString& key, QByteArray)> document;
 };
 
 /// What the engine needs of a store. Called on the engine's thread, and never blocks it after load().
@@ -92,6 +94,8 @@ public:
     virtual void putSessionState(EntityId entity, const QString& sessionId, std::optional<SessionState> state) = 0;
     virtual void putSeenId(EntityId entity, const QByteArray& key, Time seenAt) = 0;
     virtual void forgetSeenIds(EntityId entity, Time seenUpTo) = 0;
+    virtual void clearSeenIds(EntityId entity) = 0;
+    virtual void putDocument(const QString& collection, const QString& key, std::optional<QByteArray> document) = 0;
 
     /// With its session states and seen ids. Its entries are removed one by one.
     virtual void removeEntity(EntityId entity) = 0;

@@ -10,6 +10,9 @@ Topic::~Topic() = default;
 
 void Topic::rulesChanged()
 {
+    if (m_router) {
+        m_entity.context().trace.retire(m_router->rules());
+    }
     m_router.reset();
     m_routed.clear();
     ++m_ruleSetVersion;

@@ -31,6 +31,7 @@ public:
 
     rules::Routing route(const EncodedMessage& message, const rules::Arrival& arrival);
     Entity& subscriptionAt(std::size_t index) { return *m_routed[index]; } ///< As the last route() numbered them.
+    std::shared_ptr<const rules::TopicRules> rules() const { return m_router->rules(); } ///< Of the last route().
 
     void record(const EncodedMessage& message, const rules::Arrival& arrival);
     std::vector<TrafficRecord> traffic() const;

@@ -24,6 +24,12 @@ struct Address {
     Address deadLetters() const { return {name, subscription, SubQueue::DeadLetter}; }
     bool isSubscription() const { return !subscription.isEmpty(); }
 
+    /// An entity includes its dead letters, and a topic its subscriptions.
+    bool includes(const Address& other) const
+    {
+        return *this == other || *this == other.entity() || *this == other.topic();
+    }
+
     bool operator==(const Address& other) const;
 };
 

@@ -49,11 +49,19 @@ void requireUniqueNames(const std::vector<Item>& items, const char* what)
     }
 }
 
-void validateRuleNames(const std::vector<Rule>& rules)
+/// The PubSub API's `{subscription}-{yyyyMMddHHmm}`, which may be longer than any other rule's name.
+bool isPubSubRuleName(const Address& subscription, const QString& name)
+{
+    static const QRegularExpression stamped(R"(\A(.*)-\d{12}\z)");
+    return subscription.topic() == Address{"PubSubRouter"} &&
+           stamped.match(name).captured(1).compare(subscription.subscription, Qt::CaseInsensitive) == 0;
+}
+
+void validateRuleNames(const Address& subscription, const std::vector<Rule>& rules)
 {
     static const QRegularExpression name(R"(\A(?=.*\S)[^/\\@?#*\x00-\x1f]{1,50}\z)");
     for (const Rule& rule : rules) {
-        if (!name.match(rule.name).hasMatch()) {
+        if (!name.match(rule.name).hasMatch() && !isPubSubRuleName(subscription, rule.name)) {
             refuse(QString("'%1' is not a valid rule name. Use 1 to 50 characters, none of them / \\ @ ? # *.")
                        .arg(rule.name));
         }
@@ -129,7 +137,7 @@ void validate(const EntityDescription& entity)
         (entity.kind == EntityKind::Subscription && !entity.accessPolicies.empty())) {
         refuse("Rules belong to subscriptions, rule tests to topics, and access policies to queues and topics.");
     }
-    validateRuleNames(entity.rules);
+    validateRuleNames(entity.address, entity.rules);
     requireUniqueNames(entity.ruleTests, "rule test");
     validatePolicies(entity.accessPolicies);
 }

@@ -76,9 +76,12 @@ struct EntityCounts {
     qint64 transferDeadLetters = 0;
     qint64 bytes = 0; ///< A topic's include its subscriptions'.
     qint64 subscriptions = 0;
+    qint64 locked = 0;   ///< Of the active ones.
+    qint64 deferred = 0; ///< Of the active ones, and not locked.
 
     // Since the broker started.
     qint64 arrived = 0;
+    qint64 delivered = 0;
     qint64 unmatched = 0;                  ///< A topic's messages that matched no subscription's rules.
     std::map<QString, qint64> ruleMatches; ///< A subscription's, by rule name; only rules that have matched.
 
@@ -97,6 +100,7 @@ struct EntityInfo {
 /// A set of entities, each topic before its subscriptions.
 struct Topology {
     std::vector<EntityDescription> entities;
+    std::vector<QByteArray> flows; ///< Each in its JSON form. The engine ignores them.
     bool operator==(const Topology&) const = default;
 };
 
@@ -106,6 +110,7 @@ struct ApplyReport {
     std::vector<Address> updated;
     qint64 unchanged = 0;
     QStringList warnings;
+    std::vector<Address> removed;
 };
 
 /// A message that a topic routed recently, without its body.

@@ -15,7 +15,10 @@ constexpr std::array countFields{
     std::pair{"transferDeadLetters", &EntityCounts::transferDeadLetters},
     std::pair{"bytes", &EntityCounts::bytes},
     std::pair{"subscriptions", &EntityCounts::subscriptions},
+    std::pair{"locked", &EntityCounts::locked},
+    std::pair{"deferred", &EntityCounts::deferred},
     std::pair{"arrived", &EntityCounts::arrived},
+    std::pair{"delivered", &EntityCounts::delivered},
     std::pair{"unmatched", &EntityCounts::unmatched},
 };
 
@@ -193,6 +196,7 @@ Json toJson(const ApplyReport& report)
 {
     return {{"created", listToJson(report.created)},
             {"updated", listToJson(report.updated)},
+            {"removed", listToJson(report.removed)},
             {"unchanged", report.unchanged},
             {"warnings", listToJson(report.warnings)}};
 }
@@ -203,7 +207,7 @@ ApplyReport fromJson<ApplyReport>(const Json& json)
     JsonFields fields(json);
     const std::vector<QString> warnings = fields.list<QString>("warnings");
     return {fields.list<Address>("created"), fields.list<Address>("updated"), fields.required<qint64>("unchanged"),
-            QStringList(warnings.begin(), warnings.end())};
+            QStringList(warnings.begin(), warnings.end()), fields.list<Address>("removed")};
 }
 
 } // namespace busbar

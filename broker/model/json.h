@@ -49,6 +49,7 @@ template <>
 Properties fromJson<Properties>(const Json& json);
 
 /// The body is `body` (text), `bodyBase64` (other data) or `bodyAmqp` (any other sections, in Base64).
+/// `headAmqp` is there only if the fields cannot express the head, as with an id that is not a string.
 Json toJson(const Message& message);
 template <>
 Message fromJson<Message>(const Json& json);
@@ -93,6 +94,12 @@ EntityInfo fromJson<EntityInfo>(const Json& json);
 Json toJson(const ApplyReport& report);
 template <>
 ApplyReport fromJson<ApplyReport>(const Json& json);
+
+/// Declares toJson() and fromJson() for a struct; model/json_form.h defines them.
+#define BUSBAR_DECLARE_JSON(Type)                                                                                      \
+    Json toJson(const Type& value);                                                                                    \
+    template <>                                                                                                        \
+    auto fromJson<Type>(const Json& json) -> Type /* NOLINT(bugprone-macro-parentheses): it is a type */
 
 template <typename List>
 Json listToJson(const List& items)
@@ -150,6 +157,8 @@ public:
     /// Throws for a key that nothing asked for: a misspelt key must not pass for a default.
     void refuseOthers() const;
 
+    [[noreturn]] static void failMissing(const char* key);
+
 private:
     template <typename T>
     std::optional<T> read(const char* key, T (*convert)(const Json&))
@@ -161,8 +170,6 @@ private:
             throw error.within(key);
         }
     }
-
-    [[noreturn]] static void failMissing(const char* key);
 
     const Json& m_object;
     std::vector<const char*> m_asked;

@@ -38,11 +38,17 @@ constexpr auto propertyMembers = [] {
     return members;
 }();
 
+bool isAmong(const amqp::Item& key, std::span<const QByteArrayView> keys)
+{
+    return key.isText() && std::ranges::find(keys, key.bytes()) != keys.end();
+}
+
+/// A broker's stamp is never passed on.
 void copyAnnotationsExcept(amqp::Writer& writer, const amqp::Item& annotations, std::span<const QByteArrayView> keys)
 {
     for (amqp::Reader entries = annotations.elements(); !entries.atEnd();) {
         const auto [key, value] = entries.take<2>();
-        if (!key.isText() || std::ranges::find(keys, key.bytes()) == keys.end()) {
+        if (!isAmong(key, brokerAnnotations) && !isAmong(key, keys)) {
             writer.item(key).item(value);
         }
     }
@@ -175,7 +181,7 @@ EncodedMessage EncodedMessage::splitChecked(const Bytes& whole)
     return {whole.sliced(0, headSize), whole.sliced(headSize, whole.size() - headSize)};
 }
 
-EncodedMessage encode(const Message& message)
+EncodedMessage encode(const Message& message, Time start)
 {
     const Head original(message.originalHead.view());
     const Duration timeToLive = message.timeToLive.value_or(never);
@@ -195,8 +201,7 @@ EncodedMessage encode(const Message& message)
         }
     });
 
-    // Any start will do: delivery restates both times from the enqueued time.
-    writeProperties(writer, original, Time(), timeToLive, [&](std::size_t field) {
+    writeProperties(writer, original, start, timeToLive, [&](std::size_t field) {
         const auto member = propertyMembers[field];
         if (!member || message.*member == fieldText(original.properties[field])) {
             writer.item(original.properties[field]);
@@ -232,6 +237,30 @@ Message decode(const EncodedMessage& encoded)
     return message;
 }
 
+Bytes headBeyondFields(const Message& message)
+{
+    constexpr qint64 defaultPriority = 4;
+    const Head head(message.originalHead.view());
+    const amqp::Item& priority = head.header[Head::Priority];
+    bool isBeyond = !priority.isNull() && priority.toValue() != Value(quint8{defaultPriority});
+    for (std::size_t field = 0; field < Head::PropertyFieldCount; ++field) {
+        const amqp::Item& item = head.properties[field];
+        const bool statesTimeToLive =
+            field == Head::AbsoluteExpiryTime || (field == Head::CreationTime && message.timeToLive);
+        isBeyond = isBeyond || (!item.isNull() && !statesTimeToLive && !(propertyMembers[field] && item.isText()));
+    }
+    for (amqp::Reader entries = head.annotations.elements(); !entries.atEnd();) {
+        const amqp::Item key = entries.take<2>()[0];
+        isBeyond = isBeyond || !(isAmong(key, brokerAnnotations) || isAmong(key, messageAnnotations));
+    }
+    if (!isBeyond) {
+        return {};
+    }
+    Message bare = message;
+    bare.properties.clear();
+    return encode(bare).head;
+}
+
 void writeStampedHead(amqp::Writer& writer, const Head& head, const Stamp& stamp)
 {
     writeHeader(writer, head, stamp.timeToLive, stamp.deliveryCount);
@@ -251,13 +280,31 @@ void writeStampedHead(amqp::Writer& writer, const Head& head, const Stamp& stamp
         if (!stamp.deadLetterSource.isEmpty()) {
             writer.symbol(deadLetterSourceKey).string(stamp.deadLetterSource);
         }
-        copyAnnotationsExcept(writer, head.annotations, brokerAnnotations);
+        copyAnnotationsExcept(writer, head.annotations, {});
     });
     writeProperties(writer, head, stamp.enqueuedTime, stamp.timeToLive,
                     [&](std::size_t field) { writer.item(head.properties[field]); });
     if (!head.applicationProperties.isNull()) {
         writer.described(section::ApplicationProperties).item(head.applicationProperties.undescribed());
     }
+}
+
+Stamp readStamp(const Head& head)
+{
+    const auto time = [&](QByteArrayView key) {
+        return head.annotation(key).isNull() ? Time() : head.annotation(key).toTime();
+    };
+    Stamp stamp{head.annotation(sequenceNumberKey).toInteger(0),
+                head.annotation(enqueuedSequenceNumberKey).toInteger(0),
+                time(enqueuedTimeKey),
+                head.timeToLive().value_or(never),
+                static_cast<qint32>(head.header[Head::DeliveryCount].toInteger(0)),
+                static_cast<MessageState>(std::clamp<qint64>(head.annotation(stateKey).toInteger(0), 0, 2)),
+                head.annotation(deadLetterSourceKey).toText()};
+    if (!head.annotation(lockedUntilKey).isNull()) {
+        stamp.lock = MessageLock{{}, time(lockedUntilKey)};
+    }
+    return stamp;
 }
 
 } // namespace busbar

@@ -20,8 +20,12 @@ struct EncodedMessage {
     qsizetype size() const { return head.size() + body.size(); }
 };
 
-EncodedMessage encode(const Message& message);
+/// A time to live is stated from `start`. Any will do for a local broker, which restates it on delivery.
+EncodedMessage encode(const Message& message, Time start = {});
 Message decode(const EncodedMessage& encoded); ///< Throws Error.
+
+/// An original head that restores what the message's fields cannot express; empty if there is no such thing.
+Bytes headBeyondFields(const Message& message);
 
 /// The sections of a head, viewed in place: far cheaper than decoding, for the paths that every message takes.
 struct Head {
@@ -66,5 +70,8 @@ inline constexpr QByteArrayView viaPartitionKey = "x-opt-via-partition-key";
 
 /// Writes the head that a receiver sees: the sender's, with the broker's stamp in Azure's annotations.
 void writeStampedHead(amqp::Writer& writer, const Head& head, const Stamp& stamp);
+
+/// The reverse, without the lock's token, which travels in the delivery tag.
+Stamp readStamp(const Head& head);
 
 } // namespace busbar

@@ -26,6 +26,11 @@ void writeBody(Json& json, const Body& body)
     }
 }
 
+QByteArray fromBase64(const QString& text)
+{
+    return std::get<QByteArray>(parseValue("binary", text));
+}
+
 Body readBody(JsonFields& fields)
 {
     const Json* plain = fields.find("body");
@@ -34,15 +39,14 @@ Body readBody(JsonFields& fields)
     if ((plain && base64) || ((plain || base64) && sections)) {
         throw Error(ErrorKind::InvalidArgument, "Give only one of body, bodyBase64 and bodyAmqp.");
     }
-    const auto bytesOf = [](const QString& text) { return std::get<QByteArray>(parseValue("binary", text)); };
     if (plain) {
         return plain->is_string() ? Body::fromData(plain->get_ref<const std::string&>())
                                   : Body::fromData(printJson(*plain));
     }
     if (base64) {
-        return Body::fromData(bytesOf(*base64));
+        return Body::fromData(fromBase64(*base64));
     }
-    return sections ? Body::fromSections(EncodedMessage::split(bytesOf(*sections)).body) : Body();
+    return sections ? Body::fromSections(EncodedMessage::split(fromBase64(*sections)).body) : Body();
 }
 
 Message readMessage(JsonFields& fields)
@@ -54,6 +58,9 @@ Message readMessage(JsonFields& fields)
     message.timeToLive = fields.optional<Duration>("timeToLive");
     message.scheduledEnqueueTime = fields.optional<Time>("scheduledEnqueueTime");
     message.properties = fields.optional<Properties>("properties").value_or(Properties());
+    if (const auto head = fields.optional<QString>("headAmqp")) {
+        message.originalHead = EncodedMessage::split(fromBase64(*head)).head;
+    }
     message.body = readBody(fields);
     return message;
 }
@@ -76,6 +83,9 @@ Json toJson(const Message& message)
     }
     if (!message.properties.empty()) {
         json["properties"] = toJson(message.properties);
+    }
+    if (const Bytes head = headBeyondFields(message); !head.isEmpty()) {
+        json["headAmqp"] = head.toByteArray().toBase64().toStdString();
     }
     writeBody(json, message.body);
     return json;

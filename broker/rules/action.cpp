@@ -29,6 +29,11 @@ ActionRun::ActionRun(const QString& ruleName, const Message& original, const Arr
     userSlot(name) = ruleName;
 }
 
+ActionRun::ActionRun(const Message& original, const Arrival& arrival)
+    : m_original(original), m_arrival(arrival), m_copy(original), m_repairs(true)
+{
+}
+
 void ActionRun::run(std::span<const Node> statements)
 {
     try {
@@ -43,7 +48,7 @@ void ActionRun::run(std::span<const Node> statements)
 Message ActionRun::takeDelivered()
 {
     for (const SystemProperty& property : systemProperties()) {
-        if (property.text && m_original.*property.text &&
+        if (!m_repairs && property.text && m_original.*property.text &&
             (property.setting == SystemProperty::Setting::OnlyIfUnset || !(m_copy.*property.text))) {
             m_copy.*property.text = m_original.*property.text;
         }
@@ -68,7 +73,7 @@ void ActionRun::execute(const Node& statement)
         setSystem(*target.system, dotnet::convert(value, target.system->sample));
     } else {
         Value& slot = userSlot(target.property.name);
-        slot = dotnet::convert(value, slot);
+        slot = m_repairs && std::holds_alternative<QString>(slot) ? value : dotnet::convert(value, slot);
     }
 }
 

@@ -13,6 +13,9 @@ class ActionRun {
 public:
     ActionRun(const QString& ruleName, const Message& original, const Arrival& arrival);
 
+    /// Of a rules::Repair, which belongs to no rule.
+    ActionRun(const Message& original, const Arrival& arrival);
+
     /// Runs statements until one fails.
     void run(std::span<const Node> statements);
 
@@ -32,6 +35,7 @@ private:
     const Message& m_original;
     const Arrival& m_arrival;
     Message m_copy;
+    bool m_repairs = false;
     std::optional<Failure> m_failure;
 };
 

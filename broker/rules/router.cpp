@@ -14,13 +14,14 @@ void validate(const Rule& rule)
 }
 
 struct Router::Compiled {
-    TopicRules topic;
+    std::shared_ptr<const TopicRules> shared;
+    const TopicRules& topic = *shared;
     RuleIndex index{topic, topic.activeRules()};
     bool readsMessages = false;
 };
 
 Router::Router(const EntityDescription& topic, std::span<const EntityDescription* const> subscriptions)
-    : m_compiled(std::make_unique<Compiled>(Compiled{TopicRules(topic, subscriptions)}))
+    : m_compiled(std::make_unique<Compiled>(Compiled{std::make_shared<const TopicRules>(topic, subscriptions)}))
 {
     for (const SubscriptionRules& subscription : m_compiled->topic.subscriptions()) {
         for (const auto& rule : subscription.rules) {
@@ -39,6 +40,11 @@ Router::~Router() = default;
 bool Router::readsMessages() const
 {
     return m_compiled->readsMessages;
+}
+
+std::shared_ptr<const TopicRules> Router::rules() const
+{
+    return m_compiled->shared;
 }
 
 Routing Router::route(const Message& message, const Arrival& arrival) const

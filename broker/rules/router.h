@@ -6,6 +6,8 @@
 
 namespace busbar::rules {
 
+class TopicRules;
+
 /// Refuses what Azure refuses when a rule is created. Throws Error (InvalidArgument).
 void validate(const Rule& rule);
 
@@ -54,6 +56,8 @@ public:
     bool readsMessages() const;
 
     Routing route(const Message& message, const Arrival& arrival) const;
+
+    std::shared_ptr<const TopicRules> rules() const; ///< They may outlive the router.
 
 private:
     struct Compiled;

@@ -21,6 +21,8 @@ struct Batch {
     std::map<std::pair<engine::EntityId, QString>, std::optional<engine::SessionState>> sessionStates;
     std::map<engine::EntityId, SeenIds> seenIds;
     std::map<engine::EntityId, Time> forgottenIds;
+    std::vector<engine::EntityId> clearedIds; ///< Before the seen ids are added.
+    std::map<std::pair<QString, QString>, std::optional<QByteArray>> documents;
     std::map<quint64, QByteArray> chunks;
     std::vector<quint64> removedChunks;
     RecordChanges entries;

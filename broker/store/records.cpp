@@ -45,6 +45,7 @@ void writeEntry(amqp::Writer& writer, const engine::EntryPlace& place, const eng
             writer.stringOrNull(details->sessionId);
             writePayload(writer, details->head);
             writer.properties(details->amendments).string(details->deadLetterSource).boolean(details->resubmitted);
+            writer.string(details->claim);
         }
     });
 }
@@ -72,6 +73,7 @@ std::pair<engine::EntryPlace, engine::Entry> readEntry(quint64 id, const amqp::I
         details->amendments = fields.next().toProperties();
         details->deadLetterSource = fields.next().toText();
         details->resubmitted = fields.next().toBool();
+        details->claim = fields.next().toText();
     }
     return {place, std::move(entry)};
 }

@@ -119,6 +119,17 @@ void SqliteStorage::forgetSeenIds(engine::EntityId entity, Time seenUpTo)
     pending().forgottenIds[entity] = seenUpTo;
 }
 
+void SqliteStorage::clearSeenIds(engine::EntityId entity)
+{
+    pending().seenIds.erase(entity);
+    pending().clearedIds.push_back(entity);
+}
+
+void SqliteStorage::putDocument(const QString& collection, const QString& key, std::optional<QByteArray> document)
+{
+    pending().documents[{collection, key}] = std::move(document);
+}
+
 void SqliteStorage::removeEntity(engine::EntityId entity)
 {
     pending().removedEntities.push_back(entity);

@@ -29,6 +29,8 @@ public:
                          std::optional<engine::SessionState> state) override;
     void putSeenId(engine::EntityId entity, const QByteArray& key, Time seenAt) override;
     void forgetSeenIds(engine::EntityId entity, Time seenUpTo) override;
+    void clearSeenIds(engine::EntityId entity) override;
+    void putDocument(const QString& collection, const QString& key, std::optional<QByteArray> document) override;
     void removeEntity(engine::EntityId entity) override;
 
     engine::PayloadRef addPayload(const Bytes& first, const Bytes& second) override;

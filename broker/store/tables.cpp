@@ -6,18 +6,20 @@ namespace busbar::store {
 namespace {
 
 constexpr int applicationId = 0x42757342; // "BusB"
-constexpr int formatVersion = 1;
+constexpr int formatVersion = 2;
 
+/// Each statement with the format that brought it. A file is upgraded by those that it lacks.
 constexpr std::array schema{
-    "CREATE TABLE broker (name TEXT PRIMARY KEY, value NOT NULL)",
-    "CREATE TABLE entities (id INTEGER PRIMARY KEY, json TEXT NOT NULL)",
-    "CREATE TABLE sequence_numbers (page INTEGER PRIMARY KEY, records BLOB NOT NULL)",
-    "CREATE TABLE entries (page INTEGER PRIMARY KEY, records BLOB NOT NULL)",
-    "CREATE TABLE chunks (id INTEGER PRIMARY KEY, bytes BLOB)",
-    "CREATE TABLE session_states (entity INTEGER, session BLOB, updated INTEGER NOT NULL, state BLOB, "
-    "PRIMARY KEY (entity, session))",
-    "CREATE TABLE seen_ids (entity INTEGER NOT NULL, newest INTEGER NOT NULL, records BLOB NOT NULL)",
-    "CREATE INDEX seen_ids_by_age ON seen_ids (entity, newest)",
+    std::pair{1, "CREATE TABLE broker (name TEXT PRIMARY KEY, value NOT NULL)"},
+    std::pair{1, "CREATE TABLE entities (id INTEGER PRIMARY KEY, json TEXT NOT NULL)"},
+    std::pair{1, "CREATE TABLE sequence_numbers (page INTEGER PRIMARY KEY, records BLOB NOT NULL)"},
+    std::pair{1, "CREATE TABLE entries (page INTEGER PRIMARY KEY, records BLOB NOT NULL)"},
+    std::pair{1, "CREATE TABLE chunks (id INTEGER PRIMARY KEY, bytes BLOB)"},
+    std::pair{1, "CREATE TABLE session_states (entity INTEGER, session BLOB, updated INTEGER NOT NULL, state BLOB, "
+                 "PRIMARY KEY (entity, session))"},
+    std::pair{1, "CREATE TABLE seen_ids (entity INTEGER NOT NULL, newest INTEGER NOT NULL, records BLOB NOT NULL)"},
+    std::pair{1, "CREATE INDEX seen_ids_by_age ON seen_ids (entity, newest)"},
+    std::pair{2, "CREATE TABLE documents (collection BLOB, key BLOB, document BLOB, PRIMARY KEY (collection, key))"},
 };
 
 qint64 milliseconds(Time time)
@@ -26,9 +28,14 @@ qint64 milliseconds(Time time)
 }
 
 /// Never a null array, which would be bound as NULL and equal nothing.
-QByteArray sessionKey(const QString& sessionId)
+QByteArray keyBytes(const QString& key)
 {
-    return sessionId.isEmpty() ? QByteArray("") : sessionId.toUtf8();
+    return key.isEmpty() ? QByteArray("") : key.toUtf8();
+}
+
+QString keyText(const QVariant& key)
+{
+    return QString::fromUtf8(QByteArrayView(key.toByteArray()));
 }
 
 } // namespace
@@ -42,7 +49,8 @@ Tables::Tables(const QString& file)
     if (!isNew && m_database.valueOf("PRAGMA application_id").toInt() != applicationId) {
         m_database.fail("it is not a Busbar store");
     }
-    if (const int version = m_database.valueOf("PRAGMA user_version").toInt(); version > formatVersion) {
+    const int version = m_database.valueOf("PRAGMA user_version").toInt();
+    if (version > formatVersion) {
         m_database.fail(QString("a newer Busbar wrote it, in format %1, and this one reads up to format %2")
                             .arg(version)
                             .arg(formatVersion));
@@ -52,16 +60,18 @@ Tables::Tables(const QString& file)
           "wal_autocheckpoint = 3000", "journal_size_limit = 67108864", "cache_size = -8000", "temp_store = MEMORY"}) {
         m_database.run(QString("PRAGMA ") + pragma);
     }
-    if (isNew) {
-        create();
+    if (version < formatVersion) {
+        upgradeFrom(version);
     }
 }
 
-void Tables::create()
+void Tables::upgradeFrom(int version)
 {
-    m_database.transaction([this] {
-        for (const char* statement : schema) {
-            m_database.run(statement);
+    m_database.transaction([&] {
+        for (const auto& [format, statement] : schema) {
+            if (format > version) {
+                m_database.run(statement);
+            }
         }
         m_database.run(QString("PRAGMA application_id = %1").arg(applicationId));
         m_database.run(QString("PRAGMA user_version = %1").arg(formatVersion));
@@ -97,7 +107,7 @@ void Tables::loadRecords(const engine::Loader& loader)
         loader.entry(place, std::move(entry));
     });
     m_database.forEachRow("SELECT entity, session, state, updated FROM session_states", {}, [&](const QSqlQuery& row) {
-        loader.sessionState(row.value(0).toUInt(), QString::fromUtf8(QByteArrayView(row.value(1).toByteArray())),
+        loader.sessionState(row.value(0).toUInt(), keyText(row.value(1)),
                             {row.value(2).toByteArray(), Time(Duration(row.value(3).toLongLong()))});
     });
     m_database.forEachRow("SELECT entity, records FROM seen_ids ORDER BY entity, newest", {},
@@ -109,6 +119,9 @@ void Tables::loadRecords(const engine::Loader& loader)
                                   loader.seenId(entity, key.bytes().toByteArray(), seenAt.toTime());
                               }
                           });
+    m_database.forEachRow("SELECT collection, key, document FROM documents", {}, [&](const QSqlQuery& row) {
+        loader.document(keyText(row.value(0)), keyText(row.value(1)), row.value(2).toByteArray());
+    });
 }
 
 void Tables::commit(const Batch& batch)
@@ -129,6 +142,7 @@ void Tables::commit(const Batch& batch)
         m_entries.apply(batch.entries);
         writeSessionsAndIds(batch);
         writeEntities(batch);
+        writeDocuments(batch);
     });
 }
 
@@ -162,11 +176,14 @@ void Tables::writeSessionsAndIds(const Batch& batch)
         const auto& [entity, sessionId] = session;
         if (state) {
             m_database.run("INSERT OR REPLACE INTO session_states VALUES (?, ?, ?, ?)",
-                           {entity, sessionKey(sessionId), milliseconds(state->updatedAt), state->bytes});
+                           {entity, keyBytes(sessionId), milliseconds(state->updatedAt), state->bytes});
         } else {
             m_database.run("DELETE FROM session_states WHERE entity = ? AND session = ?",
-                           {entity, sessionKey(sessionId)});
+                           {entity, keyBytes(sessionId)});
         }
+    }
+    for (const engine::EntityId entity : batch.clearedIds) {
+        m_database.run("DELETE FROM seen_ids WHERE entity = ?", {entity});
     }
     for (const auto& [entity, seen] : batch.seenIds) {
         m_database.run("INSERT INTO seen_ids VALUES (?, ?, ?)",
@@ -174,6 +191,20 @@ void Tables::writeSessionsAndIds(const Batch& batch)
     }
     for (const auto& [entity, seenUpTo] : batch.forgottenIds) {
         m_database.run("DELETE FROM seen_ids WHERE entity = ? AND newest <= ?", {entity, milliseconds(seenUpTo)});
+    }
+}
+
+void Tables::writeDocuments(const Batch& batch)
+{
+    for (const auto& [place, document] : batch.documents) {
+        const auto& [collection, key] = place;
+        if (document) {
+            m_database.run("INSERT OR REPLACE INTO documents VALUES (?, ?, ?)",
+                           {keyBytes(collection), keyBytes(key), *document});
+        } else {
+            m_database.run("DELETE FROM documents WHERE collection = ? AND key = ?",
+                           {keyBytes(collection), keyBytes(key)});
+        }
     }
 }
 

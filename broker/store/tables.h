@@ -7,7 +7,7 @@ namespace busbar::store {
 /// The store's schema, and all its SQL. Every call blocks, and throws Error (Storage).
 class Tables {
 public:
-    /// Creates the schema in a new file. Refuses, and leaves untouched, a file of another program or a newer version.
+    /// Creates or upgrades the schema. Refuses, and leaves untouched, a file of another program or a newer version.
     explicit Tables(const QString& file);
 
     void load(const engine::Loader& loader);
@@ -15,10 +15,11 @@ public:
     QByteArray chunk(quint64 id);
 
 private:
-    void create();
+    void upgradeFrom(int version);
     void loadRecords(const engine::Loader& loader);
     void writeEntities(const Batch& batch);
     void writeSessionsAndIds(const Batch& batch);
+    void writeDocuments(const Batch& batch);
 
     Database m_database;
     PagedTable m_entries;

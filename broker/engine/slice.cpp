@@ -1,0 +1,110 @@
+#include "engine/slice.h"
+
+#include "engine/entity.h"
+
+namespace busbar::engine {
+namespace {
+
+bool meets(const Entry& entry, const MessageSelection& selection, bool entriesKnowSessions)
+{
+    return (selection.states.empty() ||
+            std::ranges::count(selection.states, shownState(entry.state, entry.locked)) > 0) &&
+           (!selection.sessionId || !entriesKnowSessions || sessionIdOf(entry) == selection.sessionId) &&
+           (!selection.deadLetterReason ||
+            deadLetterText(entry, deadLetterReasonProperty) == *selection.deadLetterReason);
+}
+
+/// The selection's numbers within the bounds: in order, and without overlaps.
+std::vector<NumberRange> rangesWithin(const MessageSelection& selection, NumberRange bounds)
+{
+    std::vector<NumberRange> ranges = selection.sequenceNumbers.value_or(std::vector{bounds});
+    std::ranges::sort(ranges, {}, &NumberRange::first);
+    std::vector<NumberRange> within;
+    for (const NumberRange& range : ranges) {
+        const NumberRange part{std::max(range.first, within.empty() ? bounds.first : within.back().last + 1),
+                               std::min(range.last, bounds.last)};
+        if (part.first <= part.last) {
+            within.push_back(part);
+        }
+    }
+    return within;
+}
+
+} // namespace
+
+std::vector<Picked> pick(const Queue& queue, const std::vector<qint64>& sequenceNumbers)
+{
+    std::vector<Picked> picked;
+    std::optional<QHash<qint64, QUuid>> tokens;
+    for (const qint64 number : sequenceNumbers) {
+        const Entry& entry = queue.entries().at(number);
+        picked.push_back({{entry, queue.stampOf(number, entry)}});
+        if (entry.locked) {
+            if (!tokens) {
+                tokens = queue.locks().within(number, sequenceNumbers.back());
+            }
+            picked.back().lockedUntil = queue.context().clock.toWall(queue.lockEnd(tokens->value(number)));
+        }
+    }
+    return picked;
+}
+
+Slice nextSlice(const Queue& queue, const MessageSelection& selection, const std::optional<NumberRange>& rest,
+                bool willRead)
+{
+    constexpr qint64 maxExamined = 50'000;
+    constexpr qint64 maxBytes = 8 << 20;
+    const std::size_t maxPicked = willRead ? 2000 : 10'000;
+    const Entries& entries = queue.entries();
+    // What an action puts back gets a higher number, so nothing is taken twice.
+    const qint64 highest = queue.entity().lastSequenceNumber();
+    const NumberRange bounds = rest ? NumberRange{rest->first, std::min(rest->last, highest)} : NumberRange{0, highest};
+
+    Slice slice;
+    std::vector<qint64> numbers;
+    qint64 bytes = 0;
+    for (const NumberRange& range : rangesWithin(selection, bounds)) {
+        auto next = entries.from(range.first);
+        for (; next != entries.end() && next->first <= range.last && !slice.progress.rest; ++next) {
+            if (slice.progress.examined == maxExamined || numbers.size() == maxPicked || bytes >= maxBytes) {
+                slice.progress.rest = {next->first, bounds.last};
+                break;
+            }
+            ++slice.progress.examined;
+            if (meets(next->second, selection, queue.entity().settings().requiresSession)) {
+                numbers.push_back(next->first);
+                bytes += willRead ? sizeOf(next->second) : 0;
+            }
+        }
+        if (next != entries.end() && next->first <= range.last) {
+            slice.progress.remaining += entries.countBetween(next->first, range.last);
+        }
+    }
+    slice.picked = pick(queue, numbers);
+    return slice;
+}
+
+rules::ContentMatcher matcherFor(const Queue& queue, MessageSelection selection)
+{
+    if (queue.entity().settings().requiresSession) {
+        selection.sessionId.reset();
+    }
+    return rules::ContentMatcher(selection);
+}
+
+BrowsedMessage browsed(const Picked& picked, ReceivedMessage received, std::optional<qint64> bodyLimit)
+{
+    const QByteArray content = received.message.body.content();
+    const bool cut = bodyLimit && content.size() > *bodyLimit;
+    if (cut) {
+        qsizetype size = std::max<qint64>(*bodyLimit, 0);
+        for (int back = 0; back < 3 && size > 0 && (static_cast<quint8>(content[size]) & 0xc0U) == 0x80U; ++back) {
+            --size; // Not within a character, or text would no longer be UTF-8.
+        }
+        received.message.body = Body::fromData(QByteArrayView(content).first(size));
+    }
+    return {std::move(received), picked.lockedUntil, content.size(), cut,
+            journeyText(journeyOf(picked.stamped.entry.payload))};
+}
+
+} // namespace busbar::engine
