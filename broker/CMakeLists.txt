@@ -4,8 +4,7 @@ target_compile_definitions(busbar_model PRIVATE BUSBAR_VERSION="${PROJECT_VERSIO
 
 busbar_layer(rules PUBLIC busbar_model PRIVATE Boost::headers)
 
-busbar_layer(topology PUBLIC busbar_model PRIVATE busbar_rules)
-busbar_resources(busbar_topology schema/*.json)
+busbar_layer(topology PUBLIC busbar_model PRIVATE busbar_atom busbar_rules)
 
 busbar_layer(atom PUBLIC busbar_model)
 
