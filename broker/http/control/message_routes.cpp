@@ -26,7 +26,8 @@ qint64 sendBodyLimit(const Engine& engine, const Request& request)
 std::vector<EncodedMessage> readMessagesToSend(const Json& body)
 {
     std::vector<EncodedMessage> encoded;
-    std::ranges::transform(listUnder<Message>("messages")(body), std::back_inserter(encoded), encode);
+    std::ranges::transform(listUnder<Message>("messages")(body), std::back_inserter(encoded),
+                           [](const Message& message) { return encode(message); });
     return encoded;
 }
 
