@@ -1,5 +1,7 @@
 #include "client/bulk_send.h"
 
+#include "client/job_work.h"
+#include "client/message_tools.h"
 #include "model/background.h"
 #include "model/message_codec.h"
 
@@ -12,38 +14,37 @@ namespace {
 constexpr qsizetype batchBytes = 200 * 1024;
 constexpr std::size_t batchMessages = 1000;
 
-/// Cuts a supply into batches. One worker at a time uses it.
-struct Batches {
-    MessageSupply supply;
-    std::optional<Message> carried; ///< The one that did not fit the last batch.
+using Batch = std::vector<ReceivedMessage>;
 
-    std::vector<Message> next()
+/// Cuts a load into batches. One worker at a time uses it.
+struct Batches {
+    Load load;
+    std::optional<ReceivedMessage> carried; ///< The one that did not fit the last batch.
+
+    Batch next()
     {
-        std::vector<Message> batch;
+        Batch batch;
         for (qsizetype bytes = 0; batch.size() < batchMessages;) {
-            std::optional<Message> message = carried ? std::exchange(carried, std::nullopt) : supply();
-            if (!message) {
+            std::optional<ReceivedMessage> one = carried ? std::exchange(carried, std::nullopt) : load.supply();
+            if (!one) {
                 break;
             }
-            bytes += encode(*message).size();
+            bytes += encode(one->message).size();
             if (bytes > batchBytes && !batch.empty()) {
-                carried = std::move(message);
+                carried = std::move(one);
                 break;
             }
-            batch.push_back(std::move(*message));
+            batch.push_back(std::move(*one));
         }
         return batch;
     }
 };
 
-/// Lives until it has answered, or its job is gone.
-class BatchSender : public QObject {
+class BatchLoader : public JobWork<SendTotals> {
 public:
-    BatchSender(Namespace& space, Address target, MessageSupply supply, qint64 expected, Job& job,
-                Reply<SendTotals> reply)
-        : QObject(&job), m_space(&space), m_target(std::move(target)),
-          m_batches(std::make_shared<Batches>(Batches{std::move(supply)})), m_expected(expected), m_job(job),
-          m_reply(std::move(reply))
+    BatchLoader(Namespace& space, Address target, Load load, Job& job, Reply<SendTotals> reply)
+        : JobWork(job, std::move(reply)), m_space(&space), m_target(std::move(target)), m_expected(load.expected),
+          m_totals{.restored = load.restores}, m_batches(std::make_shared<Batches>(Batches{std::move(load)}))
     {
         prepare();
     }
@@ -51,64 +52,60 @@ public:
 private:
     void prepare()
     {
-        computeInBackground<std::vector<Message>>(*QThreadPool::globalInstance(), this,
-                                                  [batches = m_batches] { return batches->next(); },
-                                                  {this, std::bind_front(&BatchSender::send, this)});
+        computeInBackground<Batch>(
+            *QThreadPool::globalInstance(), this, [batches = m_batches] { return batches->next(); },
+            then<Batch>([this](const Batch& batch) { deliver(batch); }));
     }
 
-    void send(const Result<std::vector<Message>>& batch)
+    void deliver(const Batch& batch)
     {
-        if (!batch.ok()) {
-            fail(batch.error());
-        } else if (batch.value().empty() || m_job.isCancelled() || !m_space) {
+        const qint64 size = std::ssize(batch);
+        if (batch.empty() || job().isCancelled() || !m_space) {
             finish(m_totals);
+        } else if (m_totals.restored) {
+            m_space->messageTools().restore(m_target, batch, then<Done>([this, size](Done) { count(size, {}); }));
         } else {
-            m_space->sendAndReport(m_target, batch.value(),
-                                   {this, std::bind_front(&BatchSender::count, this, std::ssize(batch.value()))});
+            std::vector<Message> messages;
+            std::ranges::transform(batch, std::back_inserter(messages), &ReceivedMessage::message);
+            m_space->sendAndReport(m_target, messages,
+                                   then<SendReport>([this, size](const SendReport& report) { count(size, report); }));
         }
     }
 
-    void count(qint64 sent, const Result<SendReport>& report)
+    void count(qint64 sent, const SendReport& report)
     {
-        if (!report.ok()) {
-            fail(report.error());
-            return;
-        }
         m_totals.sent += sent;
-        m_totals.duplicates += report.value().duplicates;
-        m_totals.unmatched += report.value().unmatched;
-        m_totals.dropped += report.value().dropped;
+        m_totals.duplicates += report.duplicates;
+        m_totals.unmatched += report.unmatched;
+        m_totals.dropped += report.dropped;
         prepare();
-        emit m_job.progressed(m_totals.sent, m_expected);
+        emit job().progressed(m_totals.sent, m_expected);
     }
 
-    void fail(const Error& error)
-    {
-        finish(m_totals.sent == 0 ? error : error.within(QString("After sending the first %1").arg(m_totals.sent)));
-    }
-
-    void finish(const Result<SendTotals>& result)
-    {
-        deleteLater();
-        const Reply<SendTotals> reply = m_reply; // It may destroy the job, and this with it.
-        reply(result);
-    }
+    qint64 messagesDone() const override { return m_totals.sent; }
 
     QPointer<Namespace> m_space;
     Address m_target;
-    std::shared_ptr<Batches> m_batches;
     qint64 m_expected;
-    Job& m_job;
-    Reply<SendTotals> m_reply;
     SendTotals m_totals;
+    std::shared_ptr<Batches> m_batches;
 };
 
 } // namespace
 
-void sendInBatches(Namespace& space, const Address& target, MessageSupply supply, qint64 expected, Job& job,
-                   Reply<SendTotals> reply)
+void loadInBatches(Namespace& space, const Address& target, Load load, Job& job, Reply<SendTotals> reply)
 {
-    new BatchSender(space, target, std::move(supply), expected, job, std::move(reply));
+    new BatchLoader(space, target, std::move(load), job, std::move(reply));
+}
+
+void sendInBatches(Namespace& space, const Address& target, std::function<std::optional<Message>()> supply,
+                   qint64 expected, Job& job, Reply<SendTotals> reply)
+{
+    const auto unstamped = [supply = std::move(supply)]() -> std::optional<ReceivedMessage> {
+        std::optional<Message> message = supply();
+        return message ? std::optional(ReceivedMessage{std::move(*message)}) : std::nullopt;
+    };
+    loadInBatches(space, target, {unstamped, expected}, job, std::move(reply));
 }
 
 void sendCopies(Namespace& space, const Address& target, const Message& message, qint64 count, Job& job,

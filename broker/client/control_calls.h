@@ -25,6 +25,12 @@ inline std::function<Json()> fixedBody(const Json& json)
 }
 
 template <typename T>
+std::function<Json()> bodyOf(const T& value)
+{
+    return [value] { return toJson(value); };
+}
+
+template <typename T>
 std::function<Json()> listBody(const char* key, const std::vector<T>& items)
 {
     return [key, items] { return Json{{key, listToJson(items)}}; };

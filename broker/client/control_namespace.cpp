@@ -9,7 +9,7 @@ NamespaceInfo readInfo(const Json& json)
 {
     JsonFields fields(json);
     return {fields.required<QString>("version"), fields.required<QString>("connectionString"),
-            fields.required<Duration>("clockOffset")};
+            fields.required<ClockState>("clock").offset};
 }
 
 Keys readKeysAnswer(const Json& json)
@@ -98,8 +98,9 @@ void ControlNamespace::regenerateKey(KeySlot slot, Reply<Keys> reply)
 
 void ControlNamespace::advanceClock(Duration amount, Reply<Duration> reply)
 {
-    m_transport.call({"POST", "clock/advance", fixedBody({{"by", toJson(amount)}}), bulkPatience},
-                     field<Duration>("offset"), reply);
+    m_transport.call<Duration>(
+        {"POST", "clock/advance", fixedBody({{"by", toJson(amount)}}), bulkPatience},
+        [](const Json& json) { return fromJson<ClockState>(json).offset; }, reply);
 }
 
 void ControlNamespace::entities(Reply<std::vector<EntityInfo>> reply)
@@ -120,8 +121,7 @@ void ControlNamespace::entity(const Address& address, Reply<EntityInfo> reply)
 
 void ControlNamespace::create(const EntityDescription& entity, Reply<EntityInfo> reply)
 {
-    m_transport.call<EntityInfo>({"POST", "entities", [entity] { return toJson(entity); }}, fromJson<EntityInfo>,
-                                 reply);
+    m_transport.call<EntityInfo>({"POST", "entities", bodyOf(entity)}, fromJson<EntityInfo>, reply);
 }
 
 void ControlNamespace::updateSettings(const Address& entity, EntityKind kind, const EntitySettings& settings,
@@ -162,8 +162,13 @@ void ControlNamespace::remove(const Address& entity, Reply<> reply)
 
 void ControlNamespace::applyAndRemove(const Topology& topology, const Removals& unwanted, Reply<ApplyReport> reply)
 {
-    const auto body = [entities = topology.entities, unwanted] {
-        return Json{{"entities", listToJson(entities)}, {"remove", listToJson(unwanted.entities)}};
+    const auto body = [topology, unwanted] {
+        Json flows = Json::array();
+        std::ranges::transform(topology.flows, std::back_inserter(flows), parseJson);
+        return Json{{"entities", listToJson(topology.entities)},
+                    {"flows", std::move(flows)},
+                    {"remove", listToJson(unwanted.entities)},
+                    {"removeFlows", listToJson(unwanted.flows)}};
     };
     m_transport.call<ApplyReport>({"POST", "apply", body, bulkPatience}, fromJson<ApplyReport>, reply);
 }
@@ -205,19 +210,6 @@ void ControlNamespace::release(const Address& source, const std::vector<QUuid>& 
     m_transport.call<Done>(settleCall("release", source, lockTokens), readNothing, reply);
 }
 
-void ControlNamespace::purge(const Address& source, Reply<qint64> reply)
-{
-    m_transport.call({"POST", routeTo("purge", source), {}, bulkPatience}, field<qint64>("count"), reply);
-}
-
-void ControlNamespace::resubmit(const Address& entity, const std::optional<std::vector<qint64>>& sequenceNumbers,
-                                Reply<qint64> reply)
-{
-    const Json selection = sequenceNumbers ? Json{{"sequenceNumbers", *sequenceNumbers}} : Json{{"all", true}};
-    m_transport.call({"POST", routeTo("resubmit", entity), fixedBody(selection), bulkPatience}, field<qint64>("count"),
-                     reply);
-}
-
 void ControlNamespace::traffic(const Address& topic, Reply<std::vector<TrafficRecord>> reply)
 {
     m_transport.call({"GET", routeTo("traffic", topic)}, listField<TrafficRecord>("traffic"), reply);
@@ -240,15 +232,27 @@ void ControlNamespace::handleEvent(const QByteArray& name, const QByteArray& dat
                                                            announceChanges();
                                                        }});
     } else if (name == "ready" || name == "clock") {
-        m_transport.parse(data, field<Duration>("offset"), {this, [this, name](const Result<Duration>& offset) {
-                                                                if (name == "ready") {
-                                                                    m_heldChanges.clear();
-                                                                    emit connected();
-                                                                }
-                                                                if (offset.ok()) {
-                                                                    emit clockChanged(offset.value());
-                                                                }
-                                                            }});
+        m_transport.parse<ClockState>(data, fromJson<ClockState>,
+                                      {this, std::bind_front(&ControlNamespace::announceClock, this, name == "ready")});
+    } else if (name == "faults") {
+        m_transport.parse(data, listField<Fault>("faults"), {this, [this](const Result<std::vector<Fault>>& faults) {
+                                                                 if (faults.ok()) {
+                                                                     emit m_diagnostics.faultsChanged(faults.value());
+                                                                 }
+                                                             }});
+    }
+}
+
+void ControlNamespace::announceClock(bool isFirst, const Result<ClockState>& clock)
+{
+    if (isFirst) {
+        m_heldChanges.clear();
+        emit connected();
+        emit m_diagnostics.faultsChanged({}); // An event follows if there are some.
+    }
+    if (clock.ok()) {
+        emit clockChanged(clock.value().offset);
+        emit m_diagnostics.clockChanged(clock.value());
     }
 }
 

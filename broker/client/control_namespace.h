@@ -1,7 +1,8 @@
 #pragma once
 
+#include "client/control_message_tools.h"
+#include "client/diagnostics.h"
 #include "client/event_stream.h"
-#include "client/message_tools.h"
 #include "client/namespace.h"
 
 #include <deque>
@@ -17,6 +18,7 @@ public:
 
     QString whyNot(Capability capability) const override;
     MessageTools& messageTools() override { return m_messageTools; }
+    Diagnostics* diagnostics() override { return &m_diagnostics; }
     ControlTransport* control() override { return &m_transport; }
 
     void info(Reply<NamespaceInfo> reply) override;
@@ -45,20 +47,19 @@ public:
                             Reply<std::vector<ReceivedMessage>> reply) override;
     void complete(const Address& source, const std::vector<QUuid>& lockTokens, Reply<> reply) override;
     void release(const Address& source, const std::vector<QUuid>& lockTokens, Reply<> reply) override;
-    void purge(const Address& source, Reply<qint64> reply) override;
-    void resubmit(const Address& entity, const std::optional<std::vector<qint64>>& sequenceNumbers,
-                  Reply<qint64> reply) override;
     void traffic(const Address& topic, Reply<std::vector<TrafficRecord>> reply) override;
 
     void watch() override;
 
 private:
     void handleEvent(const QByteArray& name, const QByteArray& data);
+    void announceClock(bool isFirst, const Result<ClockState>& clock);
     void announceChanges();
 
     ControlTransport m_transport;
     EventStream m_events;
-    MessageTools m_messageTools;
+    ControlMessageTools m_messageTools{m_transport};
+    Diagnostics m_diagnostics{m_transport};
 
     // Changes wait while a list of entities is on its way: it may be older than they are, and would undo them.
     int m_pendingLists = 0;

@@ -24,6 +24,7 @@ enum class Capability {
     LockedState,      ///< Telling a locked message from an active one.
     DirectResubmit,   ///< Putting a dead letter back on its subscription alone.
     Activate,         ///< Making a scheduled or deferred message active.
+    Restore,          ///< Importing messages with their states, past rules and duplicate detection.
     Sessions,         ///< Seeing who holds a session, and releasing it.
     Clock,
     Trace, ///< Also activity, HTTP requests and connected clients.
@@ -35,7 +36,7 @@ enum class Capability {
 struct NamespaceInfo {
     QString version;
     QString connectionString; ///< For SDK programs; holds the public key, never a secret one.
-    Duration clockOffset{};   ///< How far the broker's clock is ahead of the wall clock.
+    Duration clockOffset{};   ///< How far the broker's clock is ahead of the wall clock; negative if behind.
 };
 
 /// What changed since the last notice.
@@ -134,12 +135,9 @@ public:
     /// Unlocks messages without counting a delivery.
     virtual void release(const Address& source, const std::vector<QUuid>& lockTokens, Reply<> reply) = 0;
 
-    /// Deletes the unlocked active messages of a queue, a subscription or their dead letters. Answers how many.
-    virtual void purge(const Address& source, Reply<qint64> reply) = 0;
-
-    /// Puts dead letters back on their own queue or subscription: those numbered, or all. Answers how many.
-    virtual void resubmit(const Address& entity, const std::optional<std::vector<qint64>>& sequenceNumbers,
-                          Reply<qint64> reply) = 0;
+    void purge(const Address& source, Reply<qint64> reply);
+    void resubmit(const Address& entity, const std::optional<std::vector<qint64>>& sequenceNumbers,
+                  Reply<qint64> reply);
 
     /// Oldest first.
     virtual void traffic(const Address& topic, Reply<std::vector<TrafficRecord>> reply) = 0;

@@ -67,23 +67,6 @@ void regenerateKey(const access::Access& access, const HostFacts& host, Exchange
     });
 }
 
-Duration readAdvance(const Json& body)
-{
-    JsonFields fields(body);
-    const auto amount = fields.required<Duration>("by");
-    fields.refuseOthers();
-    return amount;
-}
-
-void advanceClock(engine::Clock& clock, Exchange& exchange)
-{
-    exchange.request().grant.require({}, Right::Manage);
-    withBody<Duration>(exchange, readAdvance, [&](Duration amount) {
-        clock.advance(amount);
-        exchange.respond(jsonResponse(clockJson(clock)));
-    });
-}
-
 } // namespace
 
 std::vector<Route> brokerRoutes(engine::Engine& engine, const access::Access& access, const HostFacts& host)
@@ -92,9 +75,11 @@ std::vector<Route> brokerRoutes(engine::Engine& engine, const access::Access& ac
     return {
         {"GET", "info",
          [&clock, host](Exchange& exchange) {
+             const Json state = clockJson(clock);
              exchange.respond(jsonResponse({{"version", toJson(version())},
                                             {"connectionString", toJson(host.connectionString())},
-                                            {"clockOffset", toJson(clock.offset())}}));
+                                            {"clockOffset", state["offset"]},
+                                            {"clock", state}}));
          }},
         {"GET", "keys",
          [&access, host](Exchange& exchange) {
@@ -102,8 +87,6 @@ std::vector<Route> brokerRoutes(engine::Engine& engine, const access::Access& ac
              exchange.respond(jsonResponse(keysJson(access.keys(), host)));
          }},
         {"POST", "keys/regenerate", [&access, host](Exchange& exchange) { regenerateKey(access, host, exchange); }},
-        {"GET", "clock", [&clock](Exchange& exchange) { exchange.respond(jsonResponse(clockJson(clock))); }},
-        {"POST", "clock/advance", [&clock](Exchange& exchange) { advanceClock(clock, exchange); }},
         {"GET", "events",
          [feed = std::make_shared<ChangeFeed>(engine)](Exchange& exchange) {
              exchange.request().grant.require({}, Right::Manage);

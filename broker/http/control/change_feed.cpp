@@ -1,6 +1,8 @@
 #include "http/control/change_feed.h"
 
+#include "engine/faults.h"
 #include "http/control/json_exchange.h"
+#include "model/clock_state.h"
 
 #include <QSet>
 
@@ -31,6 +33,10 @@ public:
     {
         m_exchange.beginStream("text/event-stream");
         sendClock("ready");
+        m_faultsChanged = !m_engine.faults().all().empty();
+        connect(&m_engine.clock(), &engine::Clock::advanced, this, [this] { m_clockChanged = true; });
+        connect(&m_engine.faults(), &engine::Faults::changed, this, [this] { m_faultsChanged = true; });
+        sendNews();
     }
 
     void note(const engine::Changes& changes)
@@ -55,13 +61,16 @@ public:
 
     bool isReadyForNews() const
     {
-        return !m_exchange.isBehind() && (hasEntityNews() || m_toldOffset != m_engine.clock().offset());
+        return !m_exchange.isBehind() && (hasEntityNews() || m_clockChanged || m_faultsChanged);
     }
 
     void sendNews()
     {
-        if (m_toldOffset != m_engine.clock().offset()) {
+        if (std::exchange(m_clockChanged, false)) {
             sendClock("clock");
+        }
+        if (std::exchange(m_faultsChanged, false)) {
+            m_exchange.stream(serverSentEvent("faults", {{"faults", listToJson(m_engine.faults().all())}}));
         }
         if (hasEntityNews()) {
             sendEntities();
@@ -73,7 +82,6 @@ private:
 
     void sendClock(const QByteArray& eventName)
     {
-        m_toldOffset = m_engine.clock().offset();
         m_exchange.stream(serverSentEvent(eventName, clockJson(m_engine.clock())));
     }
 
@@ -99,7 +107,8 @@ private:
     std::deque<Address> m_changed; ///< Oldest first, so that a busy entity cannot starve the others.
     QSet<QString> m_changedKeys;
     std::map<QString, Address> m_removed;
-    Duration m_toldOffset{};
+    bool m_clockChanged = false;
+    bool m_faultsChanged = false;
 };
 
 ChangeFeed::ChangeFeed(engine::Engine& engine) : m_engine(engine)
@@ -109,6 +118,7 @@ ChangeFeed::ChangeFeed(engine::Engine& engine) : m_engine(engine)
     connect(&m_timer, &QTimer::timeout, this, &ChangeFeed::publish);
     connect(&engine, &engine::Engine::changesAvailable, this, &ChangeFeed::schedule);
     connect(&engine.clock(), &engine::Clock::advanced, this, &ChangeFeed::schedule);
+    connect(&engine.faults(), &engine::Faults::changed, this, &ChangeFeed::schedule);
     engine.takeChanges(); // The engine announces no more until the earlier ones are taken.
 }
 
@@ -150,7 +160,7 @@ void ChangeFeed::publish()
 
 Json clockJson(const engine::Clock& clock)
 {
-    return {{"now", toJson(clock.now())}, {"offset", toJson(clock.offset())}};
+    return toJson(ClockState{clock.now(), clock.offset(), clock.isPaused()});
 }
 
 } // namespace busbar::http::control

@@ -56,12 +56,25 @@ Json mergedDescription()
 
 } // namespace
 
+std::vector<Route> control::forNamespaceManagers(std::vector<Route> routes)
+{
+    for (Route& route : routes) {
+        route.handle = [handle = std::move(route.handle)](Exchange& exchange) {
+            exchange.request().grant.require({}, Right::Manage);
+            handle(exchange);
+        };
+    }
+    return routes;
+}
+
 Api controlApi(engine::Engine& engine, const access::Access& access, const HostFacts& host,
                const std::vector<Route>& featureRoutes)
 {
     Api api{Credentials::TokenOrKey, refusal};
-    for (const std::vector<Route>& routes : {control::brokerRoutes(engine, access, host), control::entityRoutes(engine),
-                                             control::messageRoutes(engine), featureRoutes}) {
+    for (const std::vector<Route>& routes :
+         {control::brokerRoutes(engine, access, host), control::entityRoutes(engine, host),
+          control::messageRoutes(engine), control::messageToolRoutes(engine), control::sessionRoutes(engine),
+          control::traceRoutes(engine, host), control::testControlRoutes(engine), featureRoutes}) {
         api.routes.insert(api.routes.end(), routes.begin(), routes.end());
     }
     api.routes.push_back(routeIndex(api.routes));

@@ -4,11 +4,18 @@
 
 namespace busbar::http {
 
+class RequestLog;
+
 /// What only the host knows. Asked when a request needs it.
 struct HostFacts {
     std::function<QString()> connectionString;                  ///< With the public key.
     std::function<QString()> certificatePath;                   ///< May make the certificate, and may throw Error.
     std::function<void(QString RootKeys::* key)> regenerateKey; ///< For good. May throw Error.
+    RequestLog* requests = nullptr;
+
+    /// Checks a topology's flows and the removal of others, changing nothing, and returns the step that applies them,
+    /// which cannot fail.
+    std::function<std::function<void(ApplyReport&)>(const Topology&, const QStringList& unwanted)> prepareFlows;
 };
 
 /// Busbar's own JSON API, which claims every path below `/_busbar/`; docs/control-api.md describes it.

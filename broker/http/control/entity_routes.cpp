@@ -2,8 +2,6 @@
 #include "http/control/json_exchange.h"
 #include "http/control/routes.h"
 
-#include <QSet>
-
 namespace busbar::http::control {
 namespace {
 
@@ -73,41 +71,40 @@ void deleteEntity(Engine& engine, Exchange& exchange)
 struct TopologyChange {
     Topology wanted;
     std::vector<Address> unwanted;
+    QStringList unwantedFlows;
 };
 
 TopologyChange readTopologyChange(const Json& body)
 {
     JsonFields fields(body);
     TopologyChange change{{fields.list<EntityDescription>("entities")}, fields.list<Address>("remove")};
-    fields.refuseOthers();
-    requireList(fields, "entities");
-
-    QSet<QString> needed;
-    for (const EntityDescription& entity : change.wanted.entities) {
-        needed << entity.address.key() << entity.address.topic().key();
-    }
-    for (const Address& address : change.unwanted) {
-        if (address.subQueue != SubQueue::Main || needed.contains(address.key())) {
-            throw Error(ErrorKind::InvalidArgument,
-                        QString("'%1' cannot be removed: it is a dead-letter queue, or 'entities' needs it.")
-                            .arg(address.path()));
+    if (const Json* flows = fields.find("flows")) {
+        requireArray(*flows);
+        for (const Json& flow : *flows) {
+            change.wanted.flows.push_back(printJson(flow));
         }
     }
+    std::ranges::move(fields.list<QString>("removeFlows"), std::back_inserter(change.unwantedFlows));
+    fields.refuseOthers();
+    requireList(fields, "entities");
     return change;
 }
 
-/// One turn of the event loop, and so one commit. Nothing can fail after apply().
-void applyTopology(Engine& engine, Exchange& exchange)
+/// One turn of the event loop, and so one commit.
+void applyTopology(Engine& engine, const HostFacts& host, Exchange& exchange)
 {
     exchange.request().grant.require({}, Right::Manage);
     withBody<TopologyChange>(exchange, readTopologyChange, [&](const TopologyChange& change) {
-        const ApplyReport report = engine.apply(change.wanted);
-        for (const Address& address : change.unwanted) {
-            if (engine.find(address)) {
-                engine.remove(address);
-            }
+        std::function<void(ApplyReport&)> applyFlows;
+        if (!change.wanted.flows.empty() || !change.unwantedFlows.isEmpty()) {
+            exchange.request().grant.requireOwner();
+            applyFlows = host.prepareFlows(change.wanted, change.unwantedFlows);
         }
-        respondWith(exchange, [report] { return toJson(report); });
+        ApplyReport report = engine.apply(change.wanted, change.unwanted);
+        if (applyFlows) {
+            applyFlows(report);
+        }
+        jsonReply<ApplyReport>(exchange)(std::move(report));
     });
 }
 
@@ -170,7 +167,7 @@ void getPolicies(Engine& engine, Exchange& exchange)
 
 } // namespace
 
-std::vector<Route> entityRoutes(Engine& engine)
+std::vector<Route> entityRoutes(Engine& engine, const HostFacts& host)
 {
     const auto on = [&](void (*handle)(Engine&, Exchange&)) { return std::bind_front(handle, std::ref(engine)); };
     return {
@@ -178,7 +175,7 @@ std::vector<Route> entityRoutes(Engine& engine)
         {"POST", "entities", on(createEntity), descriptionLimit},
         {"GET", "entities/{entity...}", on(getEntity)},
         {"DELETE", "entities/{entity...}", on(deleteEntity)},
-        {"POST", "apply", on(applyTopology), descriptionLimit},
+        {"POST", "apply", std::bind_front(applyTopology, std::ref(engine), host), descriptionLimit},
         {"PUT", "settings/{entity...}", on(putSettings)},
         {"PUT", "rules/{entity...}", on(putRules), descriptionLimit},
         {"PUT", "rule-tests/{entity...}", on(putRuleTests), descriptionLimit},

@@ -25,6 +25,24 @@ void respondDone(Exchange& exchange)
     exchange.respond(jsonResponse(Json::object()));
 }
 
+QString requiredParameter(const Request& request, QStringView name)
+{
+    const std::optional<QString> value = request.parameter(name);
+    if (!value) {
+        throw Error(ErrorKind::InvalidArgument, QString("The query needs the parameter '%1'.").arg(name));
+    }
+    return *value;
+}
+
+bool flagOf(const Request& request, QStringView name)
+{
+    const QString value = request.parameter(name).value_or("false");
+    if (value != "true" && value != "false") {
+        throw Error(ErrorKind::InvalidArgument, QString("%1 must be true or false.").arg(name));
+    }
+    return value == "true";
+}
+
 Json parseBody(const QByteArray& body)
 {
     return body.isEmpty() ? Json::object() : parseJson(body);

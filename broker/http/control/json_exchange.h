@@ -18,6 +18,12 @@ void respondWith(Exchange& exchange, std::function<Json()> make, int status = 20
 
 void respondDone(Exchange& exchange);
 
+template <typename T>
+void respondWithList(Exchange& exchange, const char* key, std::vector<T> items)
+{
+    respondWith(exchange, [key, items = std::move(items)] { return Json{{key, listToJson(items)}}; });
+}
+
 /// Runs `act` with the value of an asynchronous call, or fails the exchange with the Error of either.
 template <typename T>
 Reply<T> continueWith(Exchange& exchange, std::function<void(const T&)> act)
@@ -30,6 +36,24 @@ Reply<T> continueWith(Exchange& exchange, std::function<void(const T&)> act)
                 }
             }};
 }
+
+/// Answers with the JSON form of an asynchronous call's value.
+template <typename T>
+Reply<T> jsonReply(Exchange& exchange)
+{
+    return continueWith<T>(exchange, [&](const T& value) { respondWith(exchange, [value] { return toJson(value); }); });
+}
+
+template <typename T>
+Reply<std::vector<T>> listReply(Exchange& exchange, const char* key)
+{
+    return continueWith<std::vector<T>>(
+        exchange, [&, key](const std::vector<T>& items) { respondWithList(exchange, key, items); });
+}
+
+// Query parameters. Both throw Error for a wrong one.
+QString requiredParameter(const Request& request, QStringView name);
+bool flagOf(const Request& request, QStringView name); ///< `true`, or else absent or `false`.
 
 /// An empty body is an empty object.
 Json parseBody(const QByteArray& body);

@@ -2,10 +2,6 @@
 #include "http/control/receiving.h"
 #include "http/control/routes.h"
 
-#include <QTimer>
-
-#include <set>
-
 namespace busbar::http::control {
 namespace {
 
@@ -15,12 +11,11 @@ using Outcome = engine::Settlement::Outcome;
 constexpr qint64 mostMessagesAtOnce = 250;
 constexpr Duration longestWait = std::chrono::hours(24);
 constexpr Duration shortestSessionWait{100}; ///< Even a free session is granted only in a later turn.
-constexpr qint64 purgeSlice = 500;
 
-/// JSON takes more room than the messages in it, which the engine measures exactly.
-qint64 sendBodyLimit(const Engine& engine, const Request& request)
+/// For the trace and the list of sessions.
+QString clientName(const Request& request)
 {
-    return 2 * engine.sendLimit(permittedEntity(request, Right::Send)) + 16 * 1024 * 1024;
+    return request.peer + " (control API)";
 }
 
 std::vector<EncodedMessage> readMessagesToSend(const Json& body)
@@ -37,7 +32,8 @@ void sendMessages(Engine& engine, Exchange& exchange)
     withBody<std::vector<EncodedMessage>>(
         exchange, readMessagesToSend, [&, target](const std::vector<EncodedMessage>& messages) {
             const qint64 unmatchedBefore = engine.info(target).counts.unmatched;
-            const std::vector<qint64> sequenceNumbers = engine.send(target, messages);
+            const std::vector<qint64> sequenceNumbers =
+                engine.send(target, messages, nullptr, {}, clientName(exchange.request()));
             const EntityInfo after = engine.info(target);
             const qint64 unmatched = after.counts.unmatched - unmatchedBefore;
             const bool drops = after.description.settings.unmatchedMessages == UnmatchedPolicy::Drop;
@@ -88,7 +84,8 @@ ReceiveRequest readReceiveRequest(const Json& body)
 void receiveMessages(Receiving& receiving, Exchange& exchange)
 {
     const Address source = permittedEntity(exchange.request(), Right::Listen);
-    withBody<ReceiveRequest>(exchange, readReceiveRequest, [&, source](const ReceiveRequest& request) {
+    withBody<ReceiveRequest>(exchange, readReceiveRequest, [&, source](ReceiveRequest request) {
+        request.options.name = clientName(exchange.request());
         receiving.receive(exchange, source, request);
     });
 }
@@ -111,73 +108,19 @@ void settleMessages(Receiving& receiving, Exchange& exchange, Outcome outcome)
     });
 }
 
-Response countResponse(qint64 count)
-{
-    return jsonResponse({{"count", count}});
-}
-
-/// One slice at a time, each on disk before the next, so that other clients are served in between.
-void purgeInSlices(Engine& engine, Exchange& exchange, const Address& source, Time before, qint64 total)
-{
-    const qint64 deleted = engine.deleteMessages(source, purgeSlice, before, std::nullopt);
-    if (deleted == 0) {
-        exchange.respond(countResponse(total));
-        return;
-    }
-    const Reply<> next = continueWith<Done>(exchange, [&engine, &exchange, source, before, total, deleted](Done) {
-        purgeInSlices(engine, exchange, source, before, total + deleted);
-    });
-    QTimer::singleShot(0, &exchange, [&engine, next] { engine.whenDurable(next); });
-}
-
-void purgeMessages(Engine& engine, Exchange& exchange)
-{
-    const Address source = permittedEntity(exchange.request(), Right::Listen);
-    if (engine.info(source).description.kind == EntityKind::Topic) {
-        throw Error(ErrorKind::NotAllowed, QString("'%1' is a topic. Purge its subscriptions.").arg(source.name));
-    }
-    purgeInSlices(engine, exchange, source, engine.clock().wall(), 0);
-}
-
-/// Without a value: all of them.
-using Selection = std::optional<std::vector<qint64>>;
-
-Selection readSelection(const Json& body)
-{
-    JsonFields fields(body);
-    const bool all = fields.optional<bool>("all").value_or(false);
-    const std::vector<qint64> sequenceNumbers = fields.list<qint64>("sequenceNumbers");
-    fields.refuseOthers();
-    if (all == (fields.find("sequenceNumbers") != nullptr)) {
-        throw Error(ErrorKind::InvalidArgument, R"(Give either "sequenceNumbers" or "all": true.)");
-    }
-    return all ? Selection() : sequenceNumbers;
-}
-
-/// It bypasses a topic's rules, so Send and Listen are not enough.
-void resubmitMessages(Engine& engine, Exchange& exchange)
-{
-    const Address source = exchange.request().entity();
-    exchange.request().grant.require(source.entity().path(), Right::Manage);
-    withBody<Selection>(exchange, readSelection, [&, source](const Selection& selection) {
-        if (!selection) {
-            engine.resubmitAll(source, exchange.reply<qint64>(countResponse));
-            return;
-        }
-        const std::set<qint64> distinct(selection->begin(), selection->end());
-        engine.resubmit(source, {distinct.begin(), distinct.end()});
-        exchange.respond(countResponse(std::ssize(distinct)));
-    });
-}
-
 void getTraffic(Engine& engine, Exchange& exchange)
 {
-    respondWith(exchange, [records = engine.traffic(permittedEntity(exchange.request(), Right::Listen))] {
-        return Json{{"traffic", listToJson(records)}};
-    });
+    respondWithList(exchange, "traffic", engine.traffic(permittedEntity(exchange.request(), Right::Listen)));
 }
 
 } // namespace
+
+/// JSON takes more room than the messages in it, which the engine measures exactly.
+qint64 messagesBodyLimit(const Engine& engine, Right right, const Request& request)
+{
+    const EntityDescription* owner = engine.find(permittedEntity(request, right).topic());
+    return (owner ? 2 * 1024 * owner->settings.maxMessageSizeInKilobytes : 0) + 16 * 1024 * 1024;
+}
 
 std::vector<Route> messageRoutes(Engine& engine)
 {
@@ -187,13 +130,12 @@ std::vector<Route> messageRoutes(Engine& engine)
         return [receiving, outcome](Exchange& exchange) { settleMessages(*receiving, exchange, outcome); };
     };
     return {
-        {"POST", "send/{entity...}", on(sendMessages), std::bind_front(sendBodyLimit, std::cref(engine))},
+        {"POST", "send/{entity...}", on(sendMessages),
+         std::bind_front(messagesBodyLimit, std::cref(engine), Right::Send)},
         {"GET", "peek/{entity...}", on(peekMessages)},
         {"POST", "receive/{entity...}", [receiving](Exchange& exchange) { receiveMessages(*receiving, exchange); }},
         {"POST", "complete/{entity...}", settleAs(Outcome::Complete)},
         {"POST", "release/{entity...}", settleAs(Outcome::Release)},
-        {"POST", "purge/{entity...}", on(purgeMessages)},
-        {"POST", "resubmit/{entity...}", on(resubmitMessages)},
         {"GET", "traffic/{entity...}", on(getTraffic)},
     };
 }
