@@ -72,6 +72,14 @@ BrokerConnection::BrokerConnection(const Arguments& arguments)
     }
 }
 
+client::Diagnostics& BrokerConnection::diagnostics()
+{
+    if (!m_namespace->diagnostics()) {
+        throw Error(ErrorKind::NotImplemented, "This command needs a Busbar broker, reached through its control API.");
+    }
+    return *m_namespace->diagnostics();
+}
+
 Error BrokerConnection::explained(const Error& error) const
 {
     if (m_isGuess && error.kind() == ErrorKind::Unreachable) {

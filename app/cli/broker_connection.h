@@ -1,6 +1,7 @@
 #pragma once
 
 #include "cli/command.h"
+#include "cli/console_job.h"
 #include "client/namespace.h"
 
 #include <QEventLoop>
@@ -47,17 +48,43 @@ public:
         return answer->value();
     }
 
-    /// The same for a call of the namespace: `broker.ask<qint64>(&Namespace::purge, source)`.
-    template <typename T = Done, typename Method, typename... Parameters>
-    T ask(Method method, const Parameters&... parameters)
+    /// The same for a call of the namespace or a facet: `broker.ask<EntityInfo>(&Namespace::entity, address)`.
+    template <typename T = Done, typename Method, typename Facet, typename... Parameters>
+    T ask(Method Facet::* method, const Parameters&... parameters)
     {
-        return wait<T>([&](Reply<T> reply) { std::invoke(method, space(), parameters..., reply); });
+        return wait<T>([&](Reply<T> reply) { std::invoke(method, facet<Facet>(), parameters..., reply); });
     }
 
+    /// The same for long work, which Ctrl+C stops.
+    template <typename T>
+    T work(const std::function<void(client::Job&, const Reply<T>&)>& start)
+    {
+        ConsoleJob job;
+        T value = wait<T>([&](Reply<T> reply) { start(job, reply); });
+        m_wasInterrupted = job.isCancelled();
+        return value;
+    }
+
+    bool wasInterrupted() const { return m_wasInterrupted; }
+
 private:
+    template <typename Facet>
+    Facet& facet()
+    {
+        if constexpr (std::is_same_v<Facet, client::MessageTools>) {
+            return space().messageTools();
+        } else if constexpr (std::is_same_v<Facet, client::Diagnostics>) {
+            return diagnostics();
+        } else {
+            return space();
+        }
+    }
+
+    client::Diagnostics& diagnostics();
     Error explained(const Error& error) const;
 
     std::unique_ptr<client::Namespace> m_namespace;
+    bool m_wasInterrupted = false;
     bool m_isGuess = false; ///< Nothing named a broker, so this is the emulator's address.
 };
 

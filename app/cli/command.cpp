@@ -1,5 +1,7 @@
 #include "cli/command.h"
 
+#include <QRegularExpression>
+
 namespace busbar::cli {
 
 void Arguments::allowOneOf(const QStringList& names) const
@@ -17,6 +19,38 @@ QString someText(const QString& text)
         throw UsageError("The value is empty.");
     }
     return text;
+}
+
+QString someWords(const QString& text)
+{
+    return someText(text.trimmed());
+}
+
+QStringList asWords(QStringList names)
+{
+    static const QRegularExpression beforeCapital("(?=[A-Z])");
+    for (QString& name : names) {
+        name = name.replace(beforeCapital, "-").toLower();
+    }
+    return names;
+}
+
+qsizetype indexOfWord(const QStringList& words, const QString& text)
+{
+    const qsizetype index = words.indexOf(text.toLower());
+    if (index < 0) {
+        throw UsageError(QString("'%1' is not one of %2.").arg(text, words.join(", ")));
+    }
+    return index;
+}
+
+std::vector<Option> joined(std::initializer_list<std::vector<Option>> lists)
+{
+    std::vector<Option> options;
+    for (const std::vector<Option>& list : lists) {
+        options.insert(options.end(), list.begin(), list.end());
+    }
+    return options;
 }
 
 std::function<qint64(const QString&)> wholeNumber(qint64 minimum, qint64 maximum)

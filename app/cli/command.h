@@ -69,8 +69,27 @@ private:
 };
 
 /// Converters for Arguments::read().
-QString someText(const QString& text); ///< Refuses an empty value, which is usually an unset shell variable.
+QString someText(const QString& text);  ///< Refuses an empty value, which is usually an unset shell variable.
+QString someWords(const QString& text); ///< Refuses a blank one too.
 std::function<qint64(const QString&)> wholeNumber(qint64 minimum, qint64 maximum);
+
+/// An enumeration's names as a command line writes them: `serverBusy` is `server-busy`.
+QStringList asWords(QStringList names);
+qsizetype indexOfWord(const QStringList& words, const QString& text); ///< Throws UsageError, listing them.
+
+template <typename Enum>
+QString wordFor(Enum value)
+{
+    return asWords(namesOf(value)).at(static_cast<qsizetype>(value));
+}
+
+template <typename Enum>
+Enum named(const QString& word)
+{
+    return static_cast<Enum>(indexOfWord(asWords(namesOf(Enum())), word));
+}
+
+std::vector<Option> joined(std::initializer_list<std::vector<Option>> lists);
 
 /// A command or a group of them. To add one, write a function that returns it and list it in main.cpp.
 struct Command {

@@ -76,6 +76,35 @@ QString formatTable(const Table& rows, const QString& indent)
     return text;
 }
 
+bool isPlainText(const QString& text, QStringView allowedControls)
+{
+    return std::ranges::none_of(text, [&](QChar character) {
+        return character.category() == QChar::Other_Control && !allowedControls.contains(character);
+    });
+}
+
+QString oneLine(const QString& text)
+{
+    return isPlainText(text) ? text : QString::fromStdString(toJson(text).dump(-1, ' ', true));
+}
+
+void printTable(Table rows, const QString& indent)
+{
+    for (QStringList& row : rows) {
+        std::ranges::transform(row, row.begin(), oneLine);
+    }
+    writeOutput(formatTable(rows, indent).toUtf8());
+}
+
+void printAnswer(const Arguments& arguments, const Json& json, const QString& sentence)
+{
+    if (arguments.has("--json")) {
+        printJsonLine(json);
+    } else {
+        printLine(sentence);
+    }
+}
+
 QString counted(qint64 count, const QString& noun)
 {
     return QString::number(count) + ' ' + noun + (count == 1 ? "" : "s");

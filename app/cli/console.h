@@ -1,5 +1,6 @@
 #pragma once
 
+#include "cli/command.h"
 #include "model/json.h"
 
 namespace busbar::cli {
@@ -23,6 +24,36 @@ using Table = std::vector<QStringList>;
 
 /// One line a row, with the columns lined up.
 QString formatTable(const Table& rows, const QString& indent = {});
+
+/// Whether a terminal shows it as it is, rather than obeying it.
+bool isPlainText(const QString& text, QStringView allowedControls = {});
+
+/// The text or, if it holds a control character, its JSON string.
+QString oneLine(const QString& text);
+
+/// Each cell goes through oneLine().
+void printTable(Table rows, const QString& indent = {});
+
+/// The JSON with `--json`, and otherwise the sentence.
+void printAnswer(const Arguments& arguments, const Json& json, const QString& sentence);
+
+/// A line of JSON for each item with `--json`; otherwise a table, or a note that there are none.
+template <typename Item, typename ToRow>
+void printList(const Arguments& arguments, const std::vector<Item>& items, const QStringList& columns, ToRow toRow,
+               const QString& noteIfNone)
+{
+    if (arguments.has("--json")) {
+        for (const Item& item : items) {
+            printJsonLine(toJson(item));
+        }
+    } else if (items.empty()) {
+        printNote(noteIfNone);
+    } else {
+        Table table{columns};
+        std::ranges::transform(items, std::back_inserter(table), toRow);
+        printTable(std::move(table));
+    }
+}
 
 /// `1 message`, `2 messages`
 QString counted(qint64 count, const QString& noun);

@@ -52,10 +52,28 @@ ExitStatus runKeys(const Arguments& arguments)
     return ExitStatus::Success;
 }
 
+ExitStatus runRegenerateKey(const Arguments& arguments)
+{
+    const auto slot = *arguments.read("KEY", [](const QString& word) {
+        return static_cast<client::KeySlot>(indexOfWord({"primary", "secondary"}, word));
+    });
+    const auto keys = BrokerConnection(arguments).ask<client::Keys>(&client::Namespace::regenerateKey, slot);
+    printAnswer(arguments, keysAsJson(keys), slot == client::KeySlot::Primary ? keys.primaryKey : keys.secondaryKey);
+    return ExitStatus::Success;
+}
+
 } // namespace
 
 Command keysCommand()
 {
+    const Command regenerate{
+        .name = "regenerate",
+        .summary = "Replace one secret key, and print the new one",
+        .details =
+            "Whatever was signed with the old key is refused from then on. Move programs to the other key first.",
+        .options = withClientOptions({{"KEY", {}, "primary or secondary", Option::Use::Required}}),
+        .run = runRegenerateKey,
+    };
     return {
         .name = "keys",
         .summary = "Show the secret keys, the connection strings and the TLS certificate",
@@ -63,6 +81,7 @@ Command keysCommand()
                    "Start a --memory broker with --key, and put that key in the connection string.",
         .options = withClientOptions({{"--pem", {}, "Print only the certificate, to copy it to another machine"}}),
         .run = runKeys,
+        .subcommands = {regenerate},
     };
 }
 

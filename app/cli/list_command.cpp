@@ -20,18 +20,9 @@ QStringList countsRow(const EntityInfo& entity)
 
 ExitStatus runList(const Arguments& arguments)
 {
-    const auto entities = BrokerConnection(arguments).ask<std::vector<EntityInfo>>(&client::Namespace::entities);
-    if (arguments.has("--json")) {
-        for (const EntityInfo& entity : entities) {
-            printJsonLine(toJson(entity));
-        }
-    } else if (entities.empty()) {
-        printNote("The broker has no entities. 'busbar serve --topology FILE' creates some.");
-    } else {
-        Table table{{"ENTITY", "KIND", "ACTIVE", "SCHEDULED", "DEAD LETTERS", "UNMATCHED"}};
-        std::ranges::transform(entities, std::back_inserter(table), countsRow);
-        writeOutput(formatTable(table).toUtf8());
-    }
+    printList(arguments, BrokerConnection(arguments).ask<std::vector<EntityInfo>>(&client::Namespace::entities),
+              {"ENTITY", "KIND", "ACTIVE", "SCHEDULED", "DEAD LETTERS", "UNMATCHED"}, countsRow,
+              "The broker has no entities. 'busbar topology apply FILE' creates some.");
     return ExitStatus::Success;
 }
 

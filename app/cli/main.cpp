@@ -13,8 +13,10 @@ int main(int argc, char** argv)
         .name = "busbar",
         .summary = "Azure Service Bus on a developer's desk.",
         .details = "Exit status: 0 success, 1 failure or findings, 2 bad usage.",
-        .subcommands = {serveCommand(), listCommand(), sendCommand(), peekCommand(), receiveCommand(),
-                        resubmitCommand(), purgeCommand(), clockCommand(), keysCommand(), topologyCommand(),
+        .subcommands = {serveCommand(),    listCommand(),        sendCommand(),     peekCommand(),    receiveCommand(),
+                        searchCommand(),   deadLettersCommand(), resubmitCommand(), purgeCommand(),   messagesCommand(),
+                        sessionsCommand(), traceCommand(),       activityCommand(), clientsCommand(), requestsCommand(),
+                        clockCommand(),    faultCommand(),       resetCommand(),    keysCommand(),    topologyCommand(),
                         rulesCommand()},
     };
     return static_cast<int>(runCommandLine(program, QCoreApplication::arguments().mid(1)));

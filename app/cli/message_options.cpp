@@ -1,5 +1,10 @@
 #include "cli/message_options.h"
 
+#include "cli/console.h"
+#include "client/message_lines.h"
+
+#include <QStringDecoder>
+
 namespace busbar::cli {
 namespace {
 
@@ -19,6 +24,7 @@ constexpr std::array textOptions{
     TextOption{"--session", "The session it belongs to", &Message::sessionId},
     TextOption{"--reply-to-session", "The session for replies", &Message::replyToSessionId},
     TextOption{"--partition-key", "The partition key", &Message::partitionKey},
+    TextOption{"--via-partition-key", "The partition key of a transfer queue", &Message::viaPartitionKey},
 };
 
 /// `name=text` or `name:type=value`. A name with a colon of its own needs the type.
@@ -48,16 +54,32 @@ std::vector<Option> messageFieldOptions()
     return options;
 }
 
-Message messageFieldsOf(const Arguments& arguments)
+Message messageFieldsOf(const Arguments& arguments, Message message)
 {
-    Message message;
     for (const TextOption& option : textOptions) {
-        message.*option.member = arguments.read(option.name, someText);
+        if (arguments.has(option.name)) {
+            message.*option.member = arguments.read(option.name, someText);
+        }
     }
     for (const Property& property : arguments.readAll("--property", readProperty)) {
         setProperty(message.properties, property.name, property.value);
     }
     return message;
+}
+
+Message messageInFile(const QString& path)
+{
+    const QByteArray bytes = readInput(path);
+    QStringDecoder decoder(QStringConverter::encodingForData(bytes).value_or(QStringConverter::Utf8));
+    const QString text = decoder(bytes);
+    try {
+        if (decoder.hasError()) {
+            throw Error(ErrorKind::InvalidArgument, "This is not UTF-8 text. Save the file as UTF-8.");
+        }
+        return client::importedMessage(parseJson(text.toUtf8())).message;
+    } catch (const Error& error) {
+        throw error.within(path);
+    }
 }
 
 } // namespace busbar::cli

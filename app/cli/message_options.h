@@ -8,7 +8,10 @@ namespace busbar::cli {
 /// `--property`, and an option for each text field, such as `--subject`.
 std::vector<Option> messageFieldOptions();
 
-/// A message with what those options gave.
-Message messageFieldsOf(const Arguments& arguments);
+/// The message, with what those options gave in place of its own.
+Message messageFieldsOf(const Arguments& arguments, Message message = {});
+
+/// The one message that a file holds in its JSON form; `-` is standard input. Throws Error.
+Message messageInFile(const QString& path);
 
 } // namespace busbar::cli

@@ -36,6 +36,11 @@ void prepareStandardStreams()
     SetConsoleOutputCP(CP_UTF8);
 }
 
+bool errorsGoToTerminal()
+{
+    return _isatty(_fileno(stderr)) != 0;
+}
+
 struct QuitOnSignal::Waiter {
     static BOOL WINAPI handle(DWORD)
     {
@@ -65,6 +70,11 @@ void prepareStandardStreams()
             open("/dev/null", O_RDONLY);
         }
     }
+}
+
+bool errorsGoToTerminal()
+{
+    return isatty(STDERR_FILENO) != 0;
 }
 
 /// Every thread inherits the blocked signals and one waits for them, so no code runs inside a signal handler.

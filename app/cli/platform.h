@@ -11,6 +11,8 @@ namespace busbar::cli {
 /// Call it before anything opens a file.
 void prepareStandardStreams();
 
+bool errorsGoToTerminal();
+
 /// While it lives, SIGINT and SIGTERM (on Windows, Ctrl+C and Ctrl+Break) end the application's event loop, or keep it
 /// from running. Make it before any thread starts.
 class QuitOnSignal {

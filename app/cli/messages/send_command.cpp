@@ -2,6 +2,7 @@
 #include "cli/commands.h"
 #include "cli/console.h"
 #include "cli/message_options.h"
+#include "cli/messages/send_totals.h"
 
 namespace busbar::cli {
 namespace {
@@ -11,32 +12,60 @@ Message messageOf(const Arguments& arguments)
     arguments.allowOneOf({"BODY", "--file"});
     arguments.allowOneOf({"--schedule", "--delay"});
 
-    Message message = messageFieldsOf(arguments);
-    message.timeToLive = arguments.read("--ttl", parseDuration);
-    message.scheduledEnqueueTime = arguments.read("--schedule", parseTime);
+    const std::optional<QString> path = arguments.read("--template", someText);
+    Message message = messageFieldsOf(arguments, path ? messageInFile(*path) : Message());
+    if (arguments.has("--ttl")) {
+        message.timeToLive = arguments.read("--ttl", parseDuration);
+    }
+    if (arguments.has("--schedule")) {
+        message.scheduledEnqueueTime = arguments.read("--schedule", parseTime);
+    }
     if (const std::optional<Duration> delay = arguments.read("--delay", parseDuration)) {
         message.scheduledEnqueueTime = std::min(wallTime() + *delay, latestTime);
     }
-    message.body =
-        Body::fromData(arguments.has("--file") ? readInput(arguments.text("--file")) : arguments.text("BODY").toUtf8());
+    if (arguments.has("--file")) {
+        message.body = Body::fromData(readInput(arguments.text("--file")));
+    } else if (arguments.has("BODY") || !path) {
+        message.body = Body::fromData(arguments.text("BODY").toUtf8());
+    }
     return message;
+}
+
+ExitStatus sendRepeatedly(const Arguments& arguments, const Address& target, const Message& message, qint64 count)
+{
+    BrokerConnection broker(arguments);
+    printSendTotals(arguments, target,
+                    broker.work<client::SendTotals>([&](client::Job& job, const Reply<client::SendTotals>& reply) {
+                        client::sendCopies(broker.space(), target, message, count, job, reply);
+                    }));
+    return broker.wasInterrupted() ? ExitStatus::Failure : ExitStatus::Success;
 }
 
 ExitStatus runSend(const Arguments& arguments)
 {
     const Address target = entityOf(arguments);
     const Message message = messageOf(arguments);
+    if (const std::optional<qint64> count = arguments.read("--repeat", wholeNumber(1, 1'000'000'000))) {
+        return sendRepeatedly(arguments, target, message, *count);
+    }
     const auto report = BrokerConnection(arguments).ask<client::SendReport>(&client::Namespace::sendAndReport, target,
                                                                             std::vector{message});
-    const qint64 sequenceNumber = report.sequenceNumbers.at(0);
+    const qint64 sequenceNumber =
+        report.sequenceNumbers.empty() ? 0 : report.sequenceNumbers.front(); // Azure tells none.
     if (arguments.has("--json")) {
-        printJsonLine(
-            {{"sequenceNumber", sequenceNumber}, {"unmatched", report.unmatched > 0}, {"dropped", report.dropped > 0}});
+        printJsonLine({{"sequenceNumber", sequenceNumber},
+                       {"unmatched", report.unmatched > 0},
+                       {"dropped", report.dropped > 0},
+                       {"duplicate", report.duplicates > 0}});
+        return ExitStatus::Success;
+    }
+    if (report.duplicates > 0) {
+        printWarning(QString("%1 dropped it as a duplicate, as Azure does.").arg(target.path()));
         return ExitStatus::Success;
     }
     const bool isScheduled = message.scheduledEnqueueTime > wallTime();
-    printLine(QString("Sent message %1 to %2%3.")
-                  .arg(QString::number(sequenceNumber), target.path(),
+    printLine(QString("Sent %1 to %2%3.")
+                  .arg(sequenceNumber > 0 ? QString("message %1").arg(sequenceNumber) : "a message", target.path(),
                        isScheduled ? ", scheduled for " + isoTime(*message.scheduledEnqueueTime) : QString()));
     if (report.dropped > 0) {
         printWarning("No subscription's rules matched, so the topic dropped it, as Azure does.");
@@ -54,6 +83,8 @@ Command sendCommand()
         entityOption("A queue or topic"),
         {"BODY", {}, "The body, as text (default: empty)"},
         {"--file", "FILE", "Take the body from a file; - is standard input", Option::Use::Optional, "-f"},
+        {"--template", "FILE", "Start from the message in this JSON file"},
+        {"--repeat", "N", "Send it this many times; a message id gets -1, -2 and so on"},
     };
     std::ranges::move(messageFieldOptions(), std::back_inserter(options));
     options.push_back({"--ttl", "DURATION", "Its time to live, such as 30s or 14d"});

@@ -1,7 +1,7 @@
 #include "cli/broker_connection.h"
 #include "cli/commands.h"
 #include "cli/console.h"
-#include "cli/message_printer.h"
+#include "cli/messages/message_printer.h"
 
 namespace busbar::cli {
 namespace {
@@ -11,12 +11,6 @@ using Messages = std::vector<ReceivedMessage>;
 
 constexpr qint64 unlimited = std::numeric_limits<qint64>::max();
 constexpr qint64 pageSize = 100;
-
-qint64 wantedCount(const Arguments& arguments, qint64 usual)
-{
-    arguments.allowOneOf({"--count", "--all"});
-    return arguments.has("--all") ? unlimited : arguments.read("--count", wholeNumber(1, unlimited)).value_or(usual);
-}
 
 int nextPage(qint64 wanted, const MessagePrinter& printer)
 {

@@ -1,35 +1,11 @@
-#include "cli/message_printer.h"
+#include "cli/messages/message_printer.h"
 
 #include "cli/console.h"
 
 namespace busbar::cli {
 namespace {
 
-/// Whether a terminal shows it as it is, rather than obeying it.
-bool isPlainText(const QString& text, QStringView allowedControls)
-{
-    return std::ranges::none_of(text, [&](QChar character) {
-        return character.category() == QChar::Other_Control && !allowedControls.contains(character);
-    });
-}
-
-QString oneLine(const QString& text)
-{
-    return isPlainText(text, {}) ? text : QString::fromStdString(toJson(text).dump(-1, ' ', true));
-}
-
-QString bodyText(const Body& body)
-{
-    const QByteArray content = body.content();
-    const QString text = QString::fromUtf8(content);
-    if (text.toUtf8() == content && isPlainText(text, u"\t\r\n")) {
-        return QString("Body (%1):\n%2").arg(counted(content.size(), "byte"), text);
-    }
-    return QString("Body (%1, in Base64):\n%2")
-        .arg(counted(content.size(), "byte"), QString::fromLatin1(content.toBase64()));
-}
-
-QString messageText(const ReceivedMessage& received)
+QString messageText(const ReceivedMessage& received, std::optional<Time> lockedUntil)
 {
     const Message& message = received.message;
     const Stamp& stamp = received.stamp;
@@ -48,6 +24,9 @@ QString messageText(const ReceivedMessage& received)
     if (stamp.state != MessageState::Active) {
         fields.push_back({"State", stamp.state == MessageState::Deferred ? "deferred" : "scheduled"});
     }
+    if (lockedUntil) {
+        fields.push_back({"LockedUntil", isoTime(*lockedUntil)});
+    }
     if (stamp.deliveryCount > 0) {
         fields.push_back({"EarlierDeliveries", QString::number(stamp.deliveryCount)});
     }
@@ -63,10 +42,27 @@ QString messageText(const ReceivedMessage& received)
         }
         text += "Properties:\n" + formatTable(properties, "  ");
     }
-    return text + bodyText(message.body);
+    return text + labelledBytes("Body", message.body.content());
 }
 
 } // namespace
+
+QString labelledBytes(const QString& label, const QByteArray& bytes)
+{
+    const QString text = QString::fromUtf8(bytes);
+    if (text.toUtf8() == bytes && isPlainText(text, u"\t\r\n")) {
+        return QString("%1 (%2):\n%3").arg(label, counted(bytes.size(), "byte"), text);
+    }
+    return QString("%1 (%2, in Base64):\n%3")
+        .arg(label, counted(bytes.size(), "byte"), QString::fromLatin1(bytes.toBase64()));
+}
+
+qint64 wantedCount(const Arguments& arguments, qint64 usual)
+{
+    constexpr qint64 all = std::numeric_limits<qint64>::max();
+    arguments.allowOneOf({"--count", "--all"});
+    return arguments.has("--all") ? all : arguments.read("--count", wholeNumber(1, all)).value_or(usual);
+}
 
 Option MessagePrinter::bodyOption()
 {
@@ -79,17 +75,21 @@ MessagePrinter::MessagePrinter(const Arguments& arguments)
     arguments.allowOneOf({"--json", "--body"});
 }
 
-void MessagePrinter::print(const ReceivedMessage& received)
+void MessagePrinter::print(const ReceivedMessage& received, std::optional<Time> lockedUntil)
 {
     const QByteArray separator = m_printed == 0 ? "" : "\n";
     if (m_json) {
         ReceivedMessage unlocked = received;
         unlocked.stamp.lock.reset(); // It is about to be spent.
-        printJsonLine(toJson(unlocked));
+        Json json = toJson(unlocked);
+        if (lockedUntil) {
+            json["lockedUntil"] = toJson(*lockedUntil);
+        }
+        printJsonLine(json);
     } else if (m_bodyOnly) {
         writeOutput(separator + received.message.body.content());
     } else {
-        printLine(separator + messageText(received));
+        printLine(separator + messageText(received, lockedUntil));
     }
     ++m_printed;
 }
