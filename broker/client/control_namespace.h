@@ -3,6 +3,7 @@
 #include "client/control_message_tools.h"
 #include "client/diagnostics.h"
 #include "client/event_stream.h"
+#include "client/flows/flows.h"
 #include "client/namespace.h"
 
 #include <deque>
@@ -19,6 +20,7 @@ public:
     QString whyNot(Capability capability) const override;
     MessageTools& messageTools() override { return m_messageTools; }
     Diagnostics* diagnostics() override { return &m_diagnostics; }
+    Flows* flows() override { return &m_flows; }
     ControlTransport* control() override { return &m_transport; }
 
     void info(Reply<NamespaceInfo> reply) override;
@@ -60,6 +62,7 @@ private:
     EventStream m_events;
     ControlMessageTools m_messageTools{m_transport};
     Diagnostics m_diagnostics{m_transport};
+    Flows m_flows{m_transport};
 
     // Changes wait while a list of entities is on its way: it may be older than they are, and would undo them.
     int m_pendingLists = 0;
