@@ -86,9 +86,10 @@ struct Host::Parts {
     std::vector<http::Api> apis()
     {
         const http::HostFacts facts{.connectionString = [this] { return address.toString(); },
-                                    .certificatePath = [this] { return certificate.path(); }};
-        return {http::healthApi(), http::controlApi(engine, access, facts), http::restApi(engine),
-                http::adminApi(engine)};
+                                    .certificatePath = [this] { return certificate.path(); },
+                                    .requests = &requests};
+        return {http::healthApi(), http::controlDescriptionApi(), http::controlApi(engine, access, facts),
+                http::restApi(engine), http::adminApi(engine)};
     }
 
     ConnectionString addressWith(const QString& key) const
