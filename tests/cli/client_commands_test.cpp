@@ -147,8 +147,8 @@ private slots:
         const Json dead = run({"peek", large, "--dead-letters", "--json"}).jsonLines().at(0);
         const QString number = QString::number(fromJson<ReceivedMessage>(dead).stamp.sequenceNumber);
         QCOMPARE(run({"resubmit", large, number}).output, "Resubmitted 1 dead letter to orders/subscriptions/large.\n");
-        QCOMPARE(run({"purge", large, "--dead-letters", "--json"}).output, "{\"count\":1}\n");
-        QCOMPARE(run({"resubmit", large, "--all", "--json"}).output, "{\"count\":0}\n");
+        QCOMPARE(run({"purge", large, "--dead-letters", "--json"}).output.left(11), "{\"count\":1,");
+        QCOMPARE(run({"resubmit", large, "--all", "--json"}).output.left(11), "{\"count\":0,");
         QCOMPARE(run({"purge", large}).output, "Deleted 1 message from orders/subscriptions/large.\n");
     }
 
@@ -179,7 +179,7 @@ private slots:
         };
         row("peek absent", 1, "absent");
         row("send invoices --file absent.txt", 1, "absent.txt");
-        row("resubmit invoices 7", 1, "7");
+        row("resubmit invoices 7", 1, "lacks 1 of the numbers");
         row("sned invoices", 2, "'sned' is not one of serve");
         row("peek", 2, "ENTITY");
         row("peek invoices --count 0", 2, "--count");

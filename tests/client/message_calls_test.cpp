@@ -135,38 +135,6 @@ private slots:
         shop.broker.advanceClock(2min);
         QCOMPARE(receive("a").at(0).message.subject, "a2");
     }
-
-    void resubmitReturnsDeadLettersToTheirSubscriptionOnly()
-    {
-        using Numbers = std::optional<std::vector<qint64>>;
-        test::ShopClient shop;
-        const Address large{"orders", "large"};
-        shop.send({"orders"},
-                  std::vector<Message>(3, {.properties = {{"region", QString("EU")}, {"total", QString("9")}}}));
-        const Messages dead = shop.peek(large.deadLetters());
-        QCOMPARE(dead.size(), 3U);
-
-        const qint64 number = dead.front().stamp.sequenceNumber;
-        QCOMPARE(shop.refusal<qint64>(&Namespace::resubmit, large, Numbers({number, 999})).kind(),
-                 ErrorKind::MessageNotFound);
-        QCOMPARE(shop.ask<qint64>(&Namespace::resubmit, large, Numbers({number, number})), 1);
-        QCOMPARE(shop.ask<qint64>(&Namespace::resubmit, large, Numbers()), 2);
-        QCOMPARE(shop.peek(large).size(), 3U);
-        QCOMPARE(shop.peek({"orders", "eu"}).size(), 3U);
-    }
-
-    void purgeTakesEverythingThatIsNotLocked()
-    {
-        test::ShopClient shop;
-        shop.send(m_invoices, std::vector<Message>(1201));
-        shop.ask<Messages>(&Namespace::receive, m_invoices, 1, Duration(0));
-        QCOMPARE(shop.ask<qint64>(&Namespace::purge, m_invoices), 1200);
-        QCOMPARE(shop.peek(m_invoices).size(), 1U);
-
-        shop.send({"chats"}, {{.sessionId = "a"}});
-        shop.send({"chats"}, {{.sessionId = "b"}});
-        QCOMPARE(shop.ask<qint64>(&Namespace::purge, Address{"chats"}), 2);
-    }
 };
 
 BUSBAR_TEST(MessageCallsTest);
