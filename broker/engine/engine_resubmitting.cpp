@@ -1,5 +1,6 @@
 #include "engine/engine_parts.h"
 #include "engine/relocation.h"
+#include "model/action_terms.h"
 
 namespace busbar::engine {
 namespace {
@@ -26,7 +27,7 @@ void resubmitRest(MessageTools& tools, const Address& source, std::optional<Numb
 
 void Engine::resubmit(const Address& source, const std::vector<qint64>& sequenceNumbers)
 {
-    Queue& deadLetters = m_parts->catalog.useQueue(deadLettersOf(source));
+    Queue& deadLetters = m_parts->catalog.useQueue(actionSource(source, ActionKind::Resubmit));
     const std::set<qint64> inOrder(sequenceNumbers.begin(), sequenceNumbers.end());
     for (const qint64 sequenceNumber : inOrder) {
         const Entry* entry = deadLetters.entries().find(sequenceNumber);

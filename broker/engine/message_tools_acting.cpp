@@ -3,58 +3,20 @@
 #include "engine/message_tools.h"
 #include "engine/relocation.h"
 #include "engine/slice.h"
+#include "model/action_terms.h"
 #include "model/trace.h"
+#include "rules/message_edit.h"
 
 namespace busbar::engine {
 namespace {
 
-bool relocates(ActionKind kind)
-{
-    return kind == ActionKind::Move || kind == ActionKind::Copy || kind == ActionKind::Resubmit ||
-           kind == ActionKind::ResubmitThroughTopic;
-}
-
-bool edits(const MessageAction& action)
-{
-    return action.replacement || !action.sqlAction.trimmed().isEmpty() || action.newMessageId;
-}
-
-Address sourceFor(const Address& source, ActionKind kind)
-{
-    return kind == ActionKind::Resubmit || kind == ActionKind::ResubmitThroughTopic ? deadLettersOf(source) : source;
-}
-
-Address targetFor(const Address& source, const MessageAction& action)
-{
-    if (action.kind == ActionKind::ResubmitThroughTopic) {
-        return source.topic();
-    }
-    return action.target.value_or(source.entity());
-}
-
 void checkAction(const Catalog& catalog, const Address& source, const ActionRequest& request)
 {
-    const auto require = [](bool holds, const char* rule) {
-        if (!holds) {
-            throw Error(ErrorKind::InvalidArgument, rule);
-        }
-    };
-    const MessageAction& action = request.action;
-    const auto& numbers = request.selection.sequenceNumbers;
-    require(action.target.has_value() == (action.kind == ActionKind::Move || action.kind == ActionKind::Copy),
-            "Moving and copying need a target, and no other action takes one.");
-    require(!action.target || action.target->subQueue == SubQueue::Main, "The target cannot be a dead-letter queue.");
-    require(!edits(action) || relocates(action.kind), "Only moving, copying and resubmitting can change a message.");
-    require(!action.replacement || (numbers && numbers->size() == 1 && numbers->front().first == numbers->front().last),
-            "A replacement is for one message, selected by its sequence number.");
-    require(action.kind != ActionKind::ResubmitThroughTopic || source.isSubscription(),
-            "Only a subscription's dead letters can go through a topic.");
-    require(action.kind != ActionKind::DeadLetter || source.subQueue == SubQueue::Main,
-            "A message in a dead-letter queue cannot be dead-lettered again.");
-    require(action.kind != ActionKind::DeadLetter || !catalog.get(source).topic(), "A topic has no dead letters.");
-    require(action.reason.size() <= 4096 && action.description.size() <= 4096,
-            "A reason or description has at most 4096 characters.");
-    catalog.get(targetFor(source, action));
+    validateAction(source, request);
+    if (request.action.kind == ActionKind::DeadLetter && catalog.get(source).topic()) {
+        throw Error(ErrorKind::InvalidArgument, "A topic has no dead letters.");
+    }
+    catalog.get(actionTarget(source, request.action));
 }
 
 /// A selected message, read and changed as the action asks.
@@ -70,11 +32,9 @@ struct Prepared {
 class Preparation {
 public:
     Preparation(const Queue& queue, const ActionRequest& request)
-        : m_matcher(matcherFor(queue, request.selection)), m_action(request.action)
+        : m_matcher(matcherFor(queue, request.selection)), m_edit(request.action),
+          m_relocates(relocates(request.action.kind))
     {
-        if (!m_action.sqlAction.trimmed().isEmpty()) {
-            m_repair.emplace(m_action.sqlAction);
-        }
     }
 
     bool readsContent() const { return !m_matcher.matchesAll(); }
@@ -93,12 +53,12 @@ public:
                 continue;
             }
             try {
-                if (relocates(m_action.kind)) {
-                    prepared.after = changed(received);
+                if (m_relocates) {
+                    prepared.after = m_edit.applyTo(received);
                     prepared.encoded = encode(prepared.after);
                 }
             } catch (const Error& error) {
-                prepared.problem = "The SQL action fails. " + error.message();
+                prepared.problem = error.message();
             }
             selected.push_back(std::move(prepared));
         }
@@ -106,27 +66,9 @@ public:
     }
 
 private:
-    Message changed(ReceivedMessage received) const
-    {
-        Message& message = received.message;
-        if (m_action.replacement) {
-            const Bytes originalHead = message.originalHead;
-            message = *m_action.replacement;
-            message.originalHead = originalHead;
-        }
-        if (m_repair) {
-            message = m_repair->applyTo(received);
-        }
-        if (m_action.newMessageId) {
-            message.messageId = QUuid::createUuid().toString(QUuid::Id128);
-        }
-        std::erase_if(message.properties, [](const Property& property) { return isDeadLetterProperty(property.name); });
-        return std::move(message);
-    }
-
     rules::ContentMatcher m_matcher;
-    MessageAction m_action;
-    std::optional<rules::Repair> m_repair;
+    rules::MessageEdit m_edit;
+    bool m_relocates;
 };
 
 /// Acts on one slice's messages within one turn.
@@ -134,8 +76,8 @@ class Acting {
 public:
     Acting(const Catalog& catalog, const Address& source, const ActionRequest& request, const Progress& progress)
         : m_queue(request.dryRun ? catalog.queue(source) : catalog.useQueue(source)),
-          m_target(catalog.get(targetFor(source, request.action))), m_action(request.action), m_dryRun(request.dryRun),
-          m_sourcePath(m_queue.address().path())
+          m_target(catalog.get(actionTarget(source, request.action))), m_action(request.action),
+          m_dryRun(request.dryRun), m_sourcePath(m_queue.address().path())
     {
         m_report.progress = progress;
     }
@@ -217,7 +159,7 @@ private:
         if (m_action.kind == ActionKind::Resubmit) {
             resubmitUnchanged(m_queue, number);
         } else if (m_action.kind == ActionKind::DeadLetter) {
-            const QString reason = m_action.reason.isEmpty() ? QStringLiteral("DeadLetteredByHand") : m_action.reason;
+            const QString reason = m_action.reason.isEmpty() ? deadLetteredByHand.toString() : m_action.reason;
             entity.deadLetter(number, m_queue.take(number), deadLetterProperties(reason, m_action.description));
         } else if (m_action.kind == ActionKind::Activate) {
             m_queue.activate(number);
@@ -291,7 +233,7 @@ private:
 
 void MessageTools::act(const Address& source, const ActionRequest& request, Reply<ActionReport> reply)
 {
-    const Address from = sourceFor(source, request.action.kind);
+    const Address from = actionSource(source, request.action.kind);
     checkAction(m_catalog, from, request);
     const Queue& queue = m_catalog.queue(from);
     const Preparation preparation(queue, request);

@@ -27,15 +27,6 @@ std::vector<Address> subscriptionsReached(Entity& topic, const Incoming& message
 
 } // namespace
 
-Address deadLettersOf(const Address& source)
-{
-    if (source.subQueue == SubQueue::TransferDeadLetter) {
-        throw Error(ErrorKind::NotAllowed, "Transfer dead letters were meant for another entity, so they cannot be "
-                                           "resubmitted here. Move them there.");
-    }
-    return source.deadLetters();
-}
-
 void resubmitUnchanged(Queue& deadLetters, qint64 sequenceNumber)
 {
     Entry entry = deadLetters.take(sequenceNumber);

@@ -7,9 +7,6 @@ namespace busbar::engine {
 
 class Queue;
 
-/// The dead-letter queue of an entity, or that queue itself. Throws Error for transfer dead letters.
-Address deadLettersOf(const Address& source);
-
 /// Puts an unlocked dead letter back on its own entity. Its bytes are not needed.
 void resubmitUnchanged(Queue& deadLetters, qint64 sequenceNumber);
 

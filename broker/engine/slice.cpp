@@ -1,6 +1,7 @@
 #include "engine/slice.h"
 
 #include "engine/entity.h"
+#include "model/action_terms.h"
 
 namespace busbar::engine {
 namespace {
@@ -12,22 +13,6 @@ bool meets(const Entry& entry, const MessageSelection& selection, bool entriesKn
            (!selection.sessionId || !entriesKnowSessions || sessionIdOf(entry) == selection.sessionId) &&
            (!selection.deadLetterReason ||
             deadLetterText(entry, deadLetterReasonProperty) == *selection.deadLetterReason);
-}
-
-/// The selection's numbers within the bounds: in order, and without overlaps.
-std::vector<NumberRange> rangesWithin(const MessageSelection& selection, NumberRange bounds)
-{
-    std::vector<NumberRange> ranges = selection.sequenceNumbers.value_or(std::vector{bounds});
-    std::ranges::sort(ranges, {}, &NumberRange::first);
-    std::vector<NumberRange> within;
-    for (const NumberRange& range : ranges) {
-        const NumberRange part{std::max(range.first, within.empty() ? bounds.first : within.back().last + 1),
-                               std::min(range.last, bounds.last)};
-        if (part.first <= part.last) {
-            within.push_back(part);
-        }
-    }
-    return within;
 }
 
 } // namespace
@@ -94,17 +79,10 @@ rules::ContentMatcher matcherFor(const Queue& queue, MessageSelection selection)
 
 BrowsedMessage browsed(const Picked& picked, ReceivedMessage received, std::optional<qint64> bodyLimit)
 {
-    const QByteArray content = received.message.body.content();
-    const bool cut = bodyLimit && content.size() > *bodyLimit;
-    if (cut) {
-        qsizetype size = std::max<qint64>(*bodyLimit, 0);
-        for (int back = 0; back < 3 && size > 0 && (static_cast<quint8>(content[size]) & 0xc0U) == 0x80U; ++back) {
-            --size; // Not within a character, or text would no longer be UTF-8.
-        }
-        received.message.body = Body::fromData(QByteArrayView(content).first(size));
-    }
-    return {std::move(received), picked.lockedUntil, content.size(), cut,
-            journeyText(journeyOf(picked.stamped.entry.payload))};
+    BrowsedMessage shown = browsedMessage(std::move(received), bodyLimit);
+    shown.lockedUntil = picked.lockedUntil;
+    shown.journeyId = journeyText(journeyOf(picked.stamped.entry.payload));
+    return shown;
 }
 
 } // namespace busbar::engine
