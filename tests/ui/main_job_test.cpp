@@ -4,7 +4,7 @@
 #include "support/registry.h"
 #include "support/sdk_program.h"
 #include "tests/ui/steps.h"
-#include "ui/messages/message_model.h"
+#include "ui/messages/table/message_model.h"
 
 #include <Qsci/qsciscintilla.h>
 #include <QtWidgets>

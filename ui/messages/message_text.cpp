@@ -1,82 +1,13 @@
 #include "ui/messages/message_text.h"
 
-#include <nlohmann/json.hpp>
+#include "ui/entities/entity_text.h"
+#include "ui/widgets/format.h"
 
 namespace busbar::ui {
-namespace {
 
-constexpr qsizetype longestText = 256 * 1024;
-constexpr qsizetype longestDump = 16 * 1024;
-
-bool isText(QByteArrayView bytes)
+QString stateName(ShownState state)
 {
-    return bytes.isValidUtf8() && !bytes.contains('\0');
-}
-
-/// At most `size` bytes, ending between two UTF-8 characters.
-QByteArray startOf(const QByteArray& bytes, qsizetype size)
-{
-    const qsizetype shortest = size - 3;
-    while (size > shortest && size < bytes.size() && (bytes[size] & 0xc0) == 0x80) {
-        --size;
-    }
-    return bytes.left(size);
-}
-
-/// Works on the text, since parsing and printing would respell numbers and drop repeated keys. `json` is valid.
-QByteArray indentJson(const QByteArray& json)
-{
-    constexpr qsizetype deepestIndent = 20;
-    QByteArray indented;
-    qsizetype depth = 0;
-    bool inString = false;
-    char previous = 0;
-    for (qsizetype index = 0; index < json.size(); ++index) {
-        const char next = json[index];
-        if (inString) {
-            indented += next;
-            inString = next != '"';
-            if (next == '\\') {
-                indented += json[++index];
-            }
-        } else if (!QByteArrayView(" \t\r\n").contains(next)) {
-            const bool opened = previous == '{' || previous == '[';
-            const bool closes = next == '}' || next == ']';
-            depth += static_cast<int>(opened) - static_cast<int>(closes);
-            if (opened != closes || previous == ',') {
-                indented += '\n' + QByteArray(2 * std::min(depth, deepestIndent), ' ');
-            } else if (previous == ':') {
-                indented += ' ';
-            }
-            indented += next;
-            inString = next == '"';
-            previous = next;
-        }
-    }
-    return indented;
-}
-
-QString hexDump(const QByteArray& bytes)
-{
-    constexpr qsizetype width = 16;
-    QStringList lines;
-    for (qsizetype offset = 0; offset < bytes.size(); offset += width) {
-        QByteArray line = bytes.mid(offset, width);
-        const QString hex = line.toHex(' ').leftJustified(3 * width);
-        std::ranges::replace_if(line, [](char byte) { return byte < ' ' || byte > '~'; }, '.');
-        lines.append(QString("%1  ").arg(offset, 4, 16, QChar('0')) + hex + ' ' + line);
-    }
-    return lines.join('\n');
-}
-
-} // namespace
-
-QString stateName(const ReceivedMessage& received)
-{
-    if (received.stamp.state == MessageState::Active) {
-        return "Active";
-    }
-    return received.stamp.state == MessageState::Deferred ? "Deferred" : "Scheduled";
+    return asWords(namesOf(state).at(static_cast<qsizetype>(state)));
 }
 
 QString propertyText(const Message& message, QStringView name)
@@ -85,15 +16,9 @@ QString propertyText(const Message& message, QStringView name)
     return value ? toText(*value) : QString();
 }
 
-QString bodyPreview(const Body& body)
+Properties systemProperties(const BrowsedMessage& browsed)
 {
-    const QByteArray start = startOf(body.content(), 200);
-    return isText(start) ? QString::fromUtf8(start).simplified() : QString(start.left(32).toHex(' '));
-}
-
-Properties systemProperties(const ReceivedMessage& received)
-{
-    const auto& [message, stamp] = received;
+    const auto& [message, stamp] = browsed.received;
     Properties properties;
     for (const TextField& field : textFields) {
         if (const std::optional<QString>& text = message.*field.member) {
@@ -111,34 +36,36 @@ Properties systemProperties(const ReceivedMessage& received)
         properties.push_back({"ExpiresAtUtc", std::min(stamp.enqueuedTime + stamp.timeToLive, latestTime)});
     }
     properties.push_back({"DeliveryCount", stamp.deliveryCount});
-    properties.push_back({"State", stateName(received)});
+    properties.push_back({"State", stateName(browsed.state())});
+    if (browsed.lockedUntil) {
+        properties.push_back({"LockedUntilUtc", *browsed.lockedUntil});
+    }
     if (!stamp.deadLetterSource.isEmpty()) {
         properties.push_back({"DeadLetterSource", stamp.deadLetterSource});
     }
     return properties;
 }
 
-BodyLanguage languageOf(QStringView text)
+QString placeName(const Address& source)
 {
-    const QStringView start = text.trimmed();
-    if (start.startsWith('{') || start.startsWith('[')) {
-        return BodyLanguage::Json;
-    }
-    return start.startsWith('<') ? BodyLanguage::Xml : BodyLanguage::Plain;
+    return source.subQueue == SubQueue::Main ? shortName(source)
+                                             : QString("the %1s of %2").arg(nounFor(source), shortName(source));
 }
 
-BodyText readableBody(const QByteArray& content)
+qint64 countIn(const EntityCounts& counts, SubQueue subQueue)
 {
-    const QByteArray start = startOf(content, longestText);
-    if (!isText(start)) {
-        return {hexDump(start.left(longestDump)), "Binary", std::min(start.size(), longestDump)};
-    }
-    const QString text = QString::fromUtf8(start);
-    const BodyLanguage language = languageOf(text);
-    if (language == BodyLanguage::Json && nlohmann::json::accept(start.begin(), start.end())) {
-        return {QString::fromUtf8(indentJson(start)), "JSON", start.size()};
-    }
-    return {text, language == BodyLanguage::Xml ? "XML" : "Text", start.size()};
+    return std::array{waitingMessages(counts), counts.deadLetters, counts.transferDeadLetters}.at(
+        static_cast<size_t>(subQueue));
+}
+
+StateCounts countsByState(const EntityCounts& counts)
+{
+    return {counts.active - counts.locked - counts.deferred, counts.locked, counts.deferred, counts.scheduled};
+}
+
+QString nounFor(const Address& source)
+{
+    return std::array{"message", "dead letter", "failed transfer"}.at(static_cast<size_t>(source.subQueue));
 }
 
 } // namespace busbar::ui

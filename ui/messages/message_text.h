@@ -1,28 +1,26 @@
 #pragma once
 
-#include "model/message.h"
+#include "model/browsing.h"
 
 /// The words that the table and the details use for a message.
 namespace busbar::ui {
 
-QString stateName(const ReceivedMessage& received);             ///< `Active`, `Deferred` or `Scheduled`
+QString stateName(ShownState state);                            ///< `Active`, `Locked`
 QString propertyText(const Message& message, QStringView name); ///< Empty if it has no such property.
 
-/// The start of the body on one line.
-QString bodyPreview(const Body& body);
-
 /// What the sender and the broker set, under Azure's names.
-Properties systemProperties(const ReceivedMessage& received);
+Properties systemProperties(const BrowsedMessage& browsed);
 
-enum class BodyLanguage { Plain, Json, Xml };
-BodyLanguage languageOf(QStringView text); ///< By its first character.
+/// Such a name, as a column's and in a rule.
+inline constexpr QStringView systemPrefix = u"sys.";
 
-/// A body made readable: JSON indented with every token as it was sent, other text as it is, anything else in hex.
-struct BodyText {
-    QString text;
-    QString format; ///< `JSON`, `XML`, `Text` or `Binary`
-    qsizetype bytesShown = 0;
-};
-BodyText readableBody(const QByteArray& content);
+/// `orders › billing`, `the dead letters of orders`
+QString placeName(const Address& source);
+
+qint64 countIn(const EntityCounts& counts, SubQueue subQueue);
+StateCounts countsByState(const EntityCounts& counts);
+
+/// What the source holds, for countOf(): `message`, `dead letter` or `failed transfer`.
+QString nounFor(const Address& source);
 
 } // namespace busbar::ui

@@ -1,34 +1,45 @@
 #include "ui/messages/messages_page.h"
 
-#include "ui/entities/entity_text.h"
-#include "ui/messages/message_details.h"
-#include "ui/messages/message_model.h"
-#include "ui/messages/message_table.h"
-#include "ui/theme/icons.h"
+#include "client/message_tools.h"
+#include "ui/messages/actions/message_commands.h"
+#include "ui/messages/actions/work_strip.h"
+#include "ui/messages/command_bar.h"
+#include "ui/messages/details/message_details.h"
+#include "ui/messages/list_text.h"
+#include "ui/messages/message_text.h"
+#include "ui/messages/table/column_menu.h"
+#include "ui/messages/table/message_model.h"
+#include "ui/messages/table/message_table.h"
 #include "ui/widgets/banner.h"
 #include "ui/widgets/empty_state.h"
-#include "ui/widgets/format.h"
 #include "ui/widgets/helpers.h"
-#include "ui/widgets/prompts.h"
 
-#include <QAction>
 #include <QComboBox>
+#include <QLineEdit>
 #include <QPushButton>
+#include <QRegularExpressionValidator>
+#include <QShortcut>
 #include <QSplitter>
 #include <QStackedWidget>
-#include <QToolButton>
 
 namespace busbar::ui {
 
 MessagesPage::MessagesPage(SubQueue subQueue, client::Namespace& broker, Catalog& catalog, QWidget* parent)
     : Page(broker, catalog, parent), m_showsDeadLetters(subQueue != SubQueue::Main),
-      m_model(new MessageModel(broker, this)), m_table(new MessageTable(*m_model)), m_details(new MessageDetails),
-      m_banner(new Banner), m_empty(new EmptyState(m_showsDeadLetters ? "circle-check" : "mail")),
+      m_model(new MessageModel(broker, this)), m_table(new MessageTable(*m_model)),
+      m_columns(new ColumnMenu(*m_table, *m_model)), m_details(new MessageDetails(broker)), m_work(new WorkStrip),
+      m_commands(new MessageCommands(broker, catalog, {*m_model, *m_table, *m_details, *m_work}, this)),
+      m_filter(new FilterBar), m_bar(new CommandBar),
+      m_empty(new EmptyState(m_showsDeadLetters ? "circle-check" : "mail")),
       m_send(m_empty->addButton(tr("Send a message"))), m_content(new QStackedWidget),
-      m_summary(plainLabel({}, State::Muted)),
       m_deadLetterKind(named(new QComboBox, "deadLetterKind", tr("Kind of dead letter")))
 {
-    m_banner->setObjectName("messagesBanner");
+    m_work->banner().setObjectName("messagesBanner");
+    m_empty->setObjectName("noMessages");
+    m_deadLetterKind->addItems({tr("Dead letters"), tr("Failed transfers")});
+    m_filter->addLeading(m_deadLetterKind);
+    m_groupsDue.setSingleShot(true);
+
     auto* splitter = new QSplitter(Qt::Vertical);
     splitter->setChildrenCollapsible(false);
     splitter->addWidget(m_table);
@@ -39,151 +50,221 @@ MessagesPage::MessagesPage(SubQueue subQueue, client::Namespace& broker, Catalog
     m_content->addWidget(m_empty);
 
     auto* layout = tightLayout<QVBoxLayout>(this);
-
-    layout->addLayout(makeBar());
+    layout->addWidget(m_filter);
+    layout->addWidget(separatorLine());
+    layout->addWidget(m_bar);
     layout->addWidget(separatorLine());
     layout->addWidget(m_content, 1);
-    layout->addWidget(m_banner);
+    layout->addWidget(m_work);
 
-    connect(m_send, &QPushButton::clicked, this, &MessagesPage::sendRequested);
-    connect(m_model, &MessageModel::pageRead, this, &MessagesPage::showPage);
-    connect(m_model, &MessageModel::failed, this, [this](const Error& error) {
-        m_readFailed = true;
-        m_banner->showError(error);
-    });
-    // Queued, since the selection also changes in the middle of the model's updates.
-    connect(m_table->selectionModel(), &QItemSelectionModel::selectionChanged, this, &MessagesPage::showSelection,
-            Qt::QueuedConnection);
-    connect(m_deadLetterKind, &QComboBox::activated, this,
-            [this](int index) { showSource(index == 0 ? SubQueue::DeadLetter : SubQueue::TransferDeadLetter); });
+    placeCommands();
+    connectParts();
 }
 
-QAction* MessagesPage::addCommand(const QString& name, const QString& iconName, const QString& text,
-                                  std::function<void()> run)
+void MessagesPage::placeCommands()
 {
-    auto* action = new QAction(icon(iconName), text, this);
-    action->setObjectName(name);
-    connect(action, &QAction::triggered, this, std::move(run));
-    return action;
-}
-
-QLayout* MessagesPage::makeBar()
-{
-    m_resubmit =
-        addCommand("resubmit", "rotate-ccw", tr("Resubmit"), [this] { resubmit(m_table->selectedSequenceNumbers()); });
-    m_resubmit->setToolTip(tr("Put the selected dead letters back here only, without running rules again (Ctrl+R)"));
-    m_resubmit->setShortcut(tr("Ctrl+R"));
-    m_resubmitAll = addCommand("resubmitAll", "list-restart", tr("Resubmit all"), [this] { confirmResubmitAll(); });
-    m_makeRule = addCommand("makeRule", "wand-sparkles", tr("Make a rule from this message"),
-                            [this] { emit ruleRequested(m_details->message()->message); });
-    m_makeRule->setIconText(tr("Make a rule"));
-    m_useAsTest = addCommand("useAsTest", "flask-conical", tr("Use as test message"),
-                             [this] { emit testRequested(m_details->message()->message); });
-    m_purge = addCommand("purge", "eraser", tr("Purge"), [this] { confirmPurge(); });
-    m_deadLetterKind->addItems({tr("Dead letters"), tr("Failed transfers")});
-
-    auto* bar = new QHBoxLayout;
-    bar->setContentsMargins(12, 4, 6, 4);
-    bar->setSpacing(4);
-    bar->addWidget(m_deadLetterKind);
-    bar->addWidget(m_summary, 1);
-    for (QAction* action : {m_resubmit, m_resubmitAll, m_makeRule, m_useAsTest, m_purge}) {
-        QToolButton* button = actionButton(action);
-        button->setObjectName(action->objectName());
-        bar->addWidget(button);
-        connect(action, &QAction::visibleChanged, button,
-                [action, button] { button->setVisible(action->isVisible()); });
+    const QStringList buttons =
+        m_showsDeadLetters
+            ? QStringList{"resubmit", "editAndResubmit", "resubmitAll", "repair", "traceMessage", "purge"}
+            : QStringList{"activate", "traceMessage", "makeRule", "useAsTest", "deleteMessages", "purge"};
+    for (const QString& name : buttons) {
+        m_bar->addButton(m_commands->action(name));
     }
-    m_table->addActions({m_resubmit, m_makeRule, m_useAsTest});
-    m_resubmit->setVisible(m_showsDeadLetters);
-    m_resubmitAll->setVisible(m_showsDeadLetters);
-    return bar;
+
+    QMenu* more = m_bar->addMoreMenu();
+    for (const QStringList& group : {QStringList{"resubmit", "editAndResubmit", "activate", "cancelSchedule"},
+                                     {"deadLetter", "move", "copyTo", "copyToLocal", "deleteMessages"},
+                                     {"traceMessage", "makeRule", "useAsTest", "sendAnother"},
+                                     {"exportSelected", "exportListed", "importMessages"}}) {
+        for (const QString& name : group) {
+            m_table->addAction(m_commands->action(name));
+            if (!buttons.contains(name)) {
+                more->addAction(m_commands->action(name));
+            }
+        }
+        m_table->addAction(more->addSeparator());
+    }
+    QAction* goTo = more->addAction(tr("Go to a number…"), tr("Ctrl+G"), this, &MessagesPage::askForNumber);
+    goTo->setObjectName("goToNumber");
+    addAction(goTo);
+    more->addMenu(m_columns);
+    new QShortcut(tr("Ctrl+Shift+F"), this, m_filter, &FilterBar::startTyping);
+}
+
+void MessagesPage::connectParts()
+{
+    connect(m_send, &QPushButton::clicked, this, &MessagesPage::sendRequested);
+    connect(m_deadLetterKind, &QComboBox::activated, this, &MessagesPage::startSource);
+    connect(m_filter, &FilterBar::changed, this, &MessagesPage::applyFilter);
+    connect(m_filter, &FilterBar::resultsRequested, m_table, qOverload<>(&QWidget::setFocus));
+    connect(&m_groupsDue, &QTimer::timeout, this, &MessagesPage::readGroups);
+    connect(&broker(), &client::Namespace::capabilitiesChanged, this, &MessagesPage::showCounts);
+
+    connect(m_model, &MessageModel::rowsRead, this, &MessagesPage::showRows);
+    connect(m_model, &MessageModel::tallied, this, &MessagesPage::showCounts);
+    connect(m_model, &MessageModel::failed, this, [this](const Error& error) {
+        m_readError = error;
+        if (m_model->rowCount() > 0) {
+            m_work->banner().showError(error);
+        }
+        showCounts();
+    });
+    connect(m_table, &MessageTable::picksChanged, this, &MessagesPage::showPicks);
+    connect(m_details, &MessageDetails::columnRequested, this,
+            [this](const QString& name) { m_columns->setShown(name, true); });
+
+    connect(m_work, &WorkStrip::finished, m_model, &MessageModel::refresh);
+    connect(m_commands, &MessageCommands::removing, this, [this] { m_removedByUser = true; });
+    connect(m_commands, &MessageCommands::ruleRequested, this, &MessagesPage::ruleRequested);
+    connect(m_commands, &MessageCommands::testRequested, this, &MessagesPage::testRequested);
+    connect(m_commands, &MessageCommands::traceRequested, this,
+            [this](const QString& id) { emit goToRequested(Destination::trace(id)); });
+}
+
+void MessagesPage::setLocalBroker(client::Namespace* local)
+{
+    m_commands->setLocalBroker(local);
+}
+
+void MessagesPage::reveal(const QString& item)
+{
+    const QString sessionMark = "session:";
+    const bool isSession = item.startsWith(sessionMark);
+    const qint64 number = item.toLongLong();
+    if (isSession) {
+        const QString id = item.sliced(sessionMark.size());
+        m_filter->reset(tr("Session %1").arg(id), {.sessionId = id});
+    } else if (broker().whyNot(client::Capability::BrowseByPosition).isEmpty()) {
+        m_filter->reset();
+    } else {
+        m_filter->reset(tr("From no. %1").arg(number),
+                        {std::vector<NumberRange>{{number, std::numeric_limits<qint64>::max()}}});
+    }
+    applyFilter();
+    if (!isSession) {
+        m_model->seek(number);
+    }
+}
+
+void MessagesPage::askForNumber()
+{
+    auto* dialog = new FormDialog(tr("Go to a number"), tr("Go"), this);
+    auto* field = named(new QLineEdit, "sequenceNumber", tr("Sequence number"));
+    field->setPlaceholderText(tr("Sequence number"));
+    field->setValidator(new QRegularExpressionValidator(QRegularExpression("\\d{1,18}"), field));
+    dialog->addContent(field);
+    connect(dialog, &QDialog::accepted, this, [this, field] { reveal(field->text()); });
+    dialog->open();
+}
+
+Address MessagesPage::source() const
+{
+    const SubQueue deadLetters =
+        m_deadLetterKind->currentIndex() == 0 ? SubQueue::DeadLetter : SubQueue::TransferDeadLetter;
+    return {address().name, address().subscription, m_showsDeadLetters ? deadLetters : SubQueue::Main};
 }
 
 void MessagesPage::load()
 {
     const EntityCounts& counts = entity()->counts;
-    const bool onlyTransfers = counts.deadLetters == 0 && counts.transferDeadLetters > 0;
-    m_deadLetterKind->setCurrentIndex(onlyTransfers ? 1 : 0);
-    m_makeRule->setVisible(address().isSubscription());
-    m_useAsTest->setVisible(address().isSubscription() || entity()->description.kind == EntityKind::Topic);
-    m_busy = false;
-    if (m_showsDeadLetters) {
-        showSource(onlyTransfers ? SubQueue::TransferDeadLetter : SubQueue::DeadLetter);
-    } else {
-        showSource(SubQueue::Main);
+    m_deadLetterKind->setCurrentIndex(counts.deadLetters == 0 && counts.transferDeadLetters > 0 ? 1 : 0);
+    startSource();
+}
+
+void MessagesPage::startSource()
+{
+    m_work->banner().dismiss();
+    m_filter->reset();
+    m_groups.clear();
+    m_readingGroups = false;
+    readGroups();
+    startList();
+}
+
+void MessagesPage::applyFilter()
+{
+    if (entity() && m_filter->selection() != m_model->selection()) {
+        startList();
     }
 }
 
-void MessagesPage::showSource(SubQueue subQueue)
+void MessagesPage::startList()
 {
-    m_banner->dismiss();
     m_details->clear();
     m_details->hide();
+    m_readError.reset();
     m_removedByUser = false;
-    m_model->setSource({address().name, address().subscription, subQueue});
-    m_content->setCurrentIndex(messageCount() > 0 ? 0 : 1);
+    m_model->setSource(source(), m_filter->selection());
     showCounts();
 }
 
 void MessagesPage::follow(const CatalogChange& change)
 {
     if (entity() && isVisible() && change.touches(address())) {
-        m_model->markStale();
-        showCounts();
+        takeChange();
     }
 }
 
 void MessagesPage::showEvent(QShowEvent*)
 {
     if (entity() && m_model->isLoaded()) {
-        m_model->markStale();
-        showCounts();
+        takeChange();
     }
 }
 
-void MessagesPage::showPage()
+void MessagesPage::takeChange()
 {
-    if (std::exchange(m_readFailed, false)) {
-        m_banner->dismiss();
-    }
-    const bool isEmpty = m_model->rowCount() == 0;
-    m_content->setCurrentIndex(isEmpty ? 1 : 0);
-    if (isEmpty) {
-        m_details->clear();
-        m_removedByUser = false;
-    } else if (!m_details->message() || (isShownMessageGone() && std::exchange(m_removedByUser, false))) {
-        const QModelIndex next = m_model->index(std::max(0, m_table->currentIndex().row()), 0);
-        m_table->selectionModel()->setCurrentIndex(next,
-                                                   QItemSelectionModel::ClearAndSelect | QItemSelectionModel::Rows);
-    }
-    showSelection();
-}
-
-void MessagesPage::showSelection()
-{
-    const int current = m_table->currentIndex().row();
-    if (current >= 0 && m_table->selectionModel()->isRowSelected(current)) {
-        m_details->setMessage(m_model->at(current));
-        m_details->show();
-    } else if (isShownMessageGone()) {
-        m_details->markGone();
+    m_model->markStale();
+    if (!m_groupsDue.isActive()) {
+        m_groupsDue.start(std::chrono::milliseconds(400));
     }
     showCounts();
 }
 
-bool MessagesPage::isShownMessageGone() const
+void MessagesPage::readGroups()
 {
-    return m_details->message() && !m_model->rowOf(m_details->message()->stamp.sequenceNumber);
+    if (!m_showsDeadLetters || !entity()) {
+        return;
+    }
+    if (std::exchange(m_readingGroups, true)) {
+        m_groupsDue.start(std::chrono::seconds(2));
+        return;
+    }
+    const auto take = [this, asked = source()](const Result<std::vector<DeadLetterGroup>>& groups) {
+        if (asked == source()) {
+            m_readingGroups = false;
+            m_groups = groups.ok() ? groups.value() : std::vector<DeadLetterGroup>(); // The table shows the error.
+            showCounts();
+        }
+    };
+    broker().messageTools().deadLetterGroups(source(), whileShown<std::vector<DeadLetterGroup>>(take));
 }
 
-qint64 MessagesPage::messageCount() const
+void MessagesPage::showRows()
 {
-    const EntityCounts& counts = entity()->counts;
-    if (m_showsDeadLetters) {
-        return m_model->source().subQueue == SubQueue::DeadLetter ? counts.deadLetters : counts.transferDeadLetters;
+    if (const std::optional<Error> error = std::exchange(m_readError, {});
+        error && m_work->banner().text() == error->message()) {
+        m_work->banner().dismiss();
     }
-    return waitingMessages(counts);
+    if (m_model->rowCount() == 0) {
+        m_details->clear();
+        m_removedByUser = false;
+    } else if (!m_details->message() ||
+               (m_table->isCurrentGone() && !m_work->isBusy() && std::exchange(m_removedByUser, false))) {
+        m_table->pickNext();
+    }
+    showCounts();
+}
+
+void MessagesPage::showPicks()
+{
+    if (const BrowsedMessage* current = m_table->current()) {
+        m_details->setMessage(m_model->source(), *current);
+        m_details->show();
+    } else if (m_table->isCurrentGone()) {
+        m_details->markGone();
+    }
+    showCounts();
 }
 
 void MessagesPage::showCounts()
@@ -192,86 +273,41 @@ void MessagesPage::showCounts()
         return;
     }
     const EntityCounts& counts = entity()->counts;
-    const qint64 selected = std::ssize(m_table->selectedSequenceNumbers());
-    QStringList parts{countOf(messageCount(), m_showsDeadLetters ? tr("dead letter") : tr("message"))};
-    if (!m_showsDeadLetters && counts.scheduled > 0) {
-        parts.append(tr("%1 scheduled").arg(formatCount(counts.scheduled)));
-    }
-    if (selected > 1) {
-        parts.append(tr("%1 selected").arg(formatCount(selected)));
-    }
-    m_summary->setText(parts.join(" · "));
+    const qint64 total = countIn(counts, source().subQueue);
+    const bool hasStates =
+        entity()->description.kind != EntityKind::Topic && broker().whyNot(client::Capability::LockedState).isEmpty();
+    m_filter->setFacets(m_showsDeadLetters ? facetsByReason(total, m_groups) : facetsByState(counts, hasStates));
     m_deadLetterKind->setVisible(m_showsDeadLetters &&
                                  (counts.transferDeadLetters > 0 || m_deadLetterKind->currentIndex() == 1));
 
-    const bool canResubmit = !m_busy && broker().whyNot(client::Capability::DirectResubmit).isEmpty();
-    m_resubmit->setEnabled(canResubmit && selected > 0);
-    m_resubmitAll->setEnabled(canResubmit && messageCount() > 0);
-    m_purge->setEnabled(!m_busy && (m_showsDeadLetters ? messageCount() : counts.active) > 0);
-    m_makeRule->setEnabled(m_details->message().has_value());
-    m_useAsTest->setEnabled(m_details->message().has_value());
-    explainEmptiness();
-}
-
-void MessagesPage::explainEmptiness()
-{
-    const EntityDescription& description = entity()->description;
-    m_send->setVisible(!m_showsDeadLetters);
-    const QString forward =
-        m_showsDeadLetters ? description.settings.forwardDeadLetteredMessagesTo : description.settings.forwardTo;
-    QString reason = tr("Messages appear here as they arrive. Looking at them changes nothing.");
-    if (!forward.isEmpty()) {
-        reason = tr("They are forwarded to %1.").arg(Address::parse(forward).path());
-    } else if (m_showsDeadLetters) {
-        reason =
-            tr("A message comes here when a receiver rejects it, a rule fails on it, or it runs out of deliveries.");
-    } else if (description.kind == EntityKind::Topic) {
-        reason = tr("A topic holds only scheduled messages. The others are in its subscriptions.");
-    } else if (address().isSubscription() && description.rules.empty()) {
-        reason = tr("This subscription has no rules, so no message matches it.");
+    const bool isFiltered = m_model->selection() != MessageSelection();
+    QStringList parts{isFiltered ? describeSearch(*m_model->tally()) : countOf(total, nounFor(source()))};
+    if (m_table->pickedCount() > 1) {
+        parts.prepend(m_table->isAllPicked() ? tr("All selected")
+                                             : tr("%1 selected").arg(formatCount(m_table->pickedCount())));
     }
-    m_empty->setText(m_showsDeadLetters ? tr("No dead letters") : tr("No messages"), reason);
+    m_bar->setSummary(m_readError ? QString() : parts.join(" · "));
+    m_commands->update();
+    showEmptiness();
 }
 
-Reply<qint64> MessagesPage::reportCount(const QString& doing, const QString& done)
+void MessagesPage::showEmptiness()
 {
-    m_busy = true;
-    m_removedByUser = true;
-    m_banner->showMessage(State::Info, doing);
-    showCounts();
-    return whileShown<qint64>([this, done](const Result<qint64>& result) {
-        m_busy = false;
-        if (result.ok()) {
-            m_banner->showMessage(State::Success, done.arg(countOf(result.value(), tr("message"))));
-        } else {
-            m_removedByUser = false;
-            m_banner->showError(result.error());
-        }
-        m_model->markStale();
-        showCounts();
-    });
-}
-
-void MessagesPage::resubmit(const std::optional<std::vector<qint64>>& sequenceNumbers)
-{
-    broker().resubmit(m_model->source(), sequenceNumbers, reportCount(tr("Resubmitting…"), tr("Resubmitted %1.")));
-}
-
-void MessagesPage::confirmResubmitAll()
-{
-    confirm(this, tr("Resubmit %1?").arg(countOf(messageCount(), tr("dead letter"))),
-            tr("They go back on %1 only. Rules and duplicate detection do not run again.").arg(shortName(address())),
-            tr("Resubmit"), [this] { resubmit(std::nullopt); });
-}
-
-void MessagesPage::confirmPurge()
-{
-    const QString what = m_showsDeadLetters ? countOf(messageCount(), tr("dead letter"))
-                                            : countOf(entity()->counts.active, tr("message"));
-    confirm(
-        this, tr("Delete %1 from %2?").arg(what, shortName(address())),
-        tr("This cannot be undone. Locked, deferred and scheduled messages stay."), tr("Purge"),
-        [this, source = m_model->source()] { broker().purge(source, reportCount(tr("Purging…"), tr("Deleted %1."))); });
+    const bool isFiltered = m_model->selection() != MessageSelection();
+    const bool isEmpty = m_model->rowCount() == 0 &&
+                         (m_model->isLoaded() || m_readError || countIn(entity()->counts, source().subQueue) == 0);
+    m_content->setCurrentIndex(isEmpty ? 1 : 0);
+    m_send->setVisible(!m_showsDeadLetters && !isFiltered && !m_readError &&
+                       broker().whyNot(client::Capability::Write).isEmpty());
+    if (m_readError) {
+        m_empty->setText(isFiltered ? tr("Cannot search for that") : tr("Cannot read the messages"),
+                         m_readError->message());
+    } else if (isFiltered) {
+        m_empty->setText(tr("Nothing matches"), m_model->tally()->firstFilterFailure);
+    } else {
+        m_empty->setText(tr("No %1s").arg(nounFor(source())),
+                         explainEmptiness(entity()->description, source().subQueue));
+    }
 }
 
 } // namespace busbar::ui

@@ -1,19 +1,25 @@
 #pragma once
 
+#include "model/browsing.h"
 #include "ui/entities/page.h"
 
+#include <QTimer>
+
 class QComboBox;
-class QLabel;
 class QPushButton;
 class QStackedWidget;
 
 namespace busbar::ui {
 
-class Banner;
+class ColumnMenu;
+class CommandBar;
 class EmptyState;
+class FilterBar;
+class MessageCommands;
 class MessageDetails;
 class MessageModel;
 class MessageTable;
+class WorkStrip;
 
 /// An entity's messages or its dead letters: a table above, the chosen message below. Looking changes nothing.
 class MessagesPage : public Page {
@@ -21,6 +27,12 @@ class MessagesPage : public Page {
 
 public:
     MessagesPage(SubQueue subQueue, client::Namespace& broker, Catalog& catalog, QWidget* parent = nullptr);
+
+    /// `123` goes to that sequence number; `session:ID` lists one session.
+    void reveal(const QString& item) override;
+
+    /// Offers to copy messages there. Null takes the offer away.
+    void setLocalBroker(client::Namespace* local);
 
 signals:
     void sendRequested();
@@ -33,38 +45,37 @@ protected:
     void showEvent(QShowEvent* event) override;
 
 private:
-    QAction* addCommand(const QString& name, const QString& iconName, const QString& text, std::function<void()> run);
-    QLayout* makeBar();
-    void showSource(SubQueue subQueue);
-    void showPage();
-    void showSelection();
+    void placeCommands();
+    void connectParts();
+    void askForNumber();
+    Address source() const;
+    void startSource();
+    void applyFilter();
+    void startList();
+    void takeChange();
+    void readGroups();
+    void showRows();
+    void showPicks();
     void showCounts();
-    void explainEmptiness();
-    bool isShownMessageGone() const;
-    qint64 messageCount() const;
-
-    void resubmit(const std::optional<std::vector<qint64>>& sequenceNumbers);
-    void confirmResubmitAll();
-    void confirmPurge();
-    Reply<qint64> reportCount(const QString& doing, const QString& done);
+    void showEmptiness();
 
     const bool m_showsDeadLetters;
     MessageModel* m_model;
     MessageTable* m_table;
+    ColumnMenu* m_columns;
     MessageDetails* m_details;
-    Banner* m_banner;
+    WorkStrip* m_work;
+    MessageCommands* m_commands;
+    FilterBar* m_filter;
+    CommandBar* m_bar;
     EmptyState* m_empty;
     QPushButton* m_send;
     QStackedWidget* m_content;
-    QLabel* m_summary;
     QComboBox* m_deadLetterKind;
-    QAction* m_resubmit = nullptr;
-    QAction* m_resubmitAll = nullptr;
-    QAction* m_makeRule = nullptr;
-    QAction* m_useAsTest = nullptr;
-    QAction* m_purge = nullptr;
-    bool m_readFailed = false;
-    bool m_busy = false;
+    std::vector<DeadLetterGroup> m_groups;
+    QTimer m_groupsDue;
+    bool m_readingGroups = false;
+    std::optional<Error> m_readError;
     bool m_removedByUser = false; ///< Then the selection moves on when the shown message goes.
 };
 

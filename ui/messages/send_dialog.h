@@ -4,18 +4,17 @@
 
 #include <QDialog>
 
-class QComboBox;
-class QLineEdit;
 class QPushButton;
+class QSpinBox;
 
 namespace busbar::ui {
 
-class Banner;
-class BodyEditor;
-class MessageFieldsEditor;
-class PropertyTable;
+class MessageForm;
+class TargetBox;
+class WorkStrip;
+struct Outcome;
 
-/// Composes a message and sends it. The draft stays when it closes, for the next message.
+/// Composes a message and sends it, once or many times. The draft stays when it closes, for the next message.
 class SendDialog : public QDialog {
     Q_OBJECT
 
@@ -24,27 +23,26 @@ public:
 
     /// Opens it for a queue or topic; for a subscription, that is its topic.
     void compose(const Address& target);
+    void compose(const Address& target, const Message& like);
 
 signals:
     void sent(const busbar::Address& target);
 
 private:
-    QLayout* makeFields();
+    QLayout* makeHeader();
+    QLayout* makeFooter();
     void adaptToTarget();
-    Message message() const; ///< Throws Error.
     void send();
+    void finish(const Outcome& outcome);
 
     client::Namespace& m_broker;
     const Catalog& m_catalog;
-    Banner* m_banner;
-    QComboBox* m_target;
-    BodyEditor* m_body;
-    MessageFieldsEditor* m_fields;
-    QLineEdit* m_timeToLive;
-    QLineEdit* m_schedule;
-    PropertyTable* m_properties;
+    WorkStrip* m_work;
+    TargetBox* m_target;
+    MessageForm* m_form;
+    QSpinBox* m_repeat;
     QPushButton* m_send;
-    bool m_sending = false; ///< Disabling the button instead would hand the focus, and Enter, to Close.
+    Address m_sentTo;
 };
 
 } // namespace busbar::ui
