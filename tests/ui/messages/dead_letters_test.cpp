@@ -167,9 +167,11 @@ private slots:
         QCOMPARE(explorer.entity("orders/subscriptions/audit").counts.active, 2);
     }
 
-    void resubmitsFailedTransfers()
+    void sendsFailedTransfersOn()
     {
-        const Explorer explorer(oneQueue());
+        const Explorer explorer(Topology{{{EntityKind::Queue, {"archive"}},
+                                          {EntityKind::Queue, {"other"}},
+                                          {EntityKind::Queue, {"work"}, {.forwardTo = "other"}}}});
         storeDeadLetters(explorer, "work", numberedMessages(1, 1), "Timeout");
         store(explorer, "work/$transfer/$deadletterqueue", numberedMessages(2, 3));
         explorer.goTo("work", ui::Tab::DeadLetters);
@@ -177,9 +179,10 @@ private slots:
         UI_COMPARE(listedIds(explorer), QStringList({"m2", "m3"}));
         explorer.screenshot("failed-transfers");
         explorer.click("resubmitAll");
-        QCOMPARE(labelText(explorer, "question"), "Resubmit 2 failed transfers to work?");
+        UI_COMPARE(bannerText(explorer, "forecast"), "2 messages will go to other (2).");
+        explorer.screenshot("send-on");
         explorer.click("accept");
-        UI_COMPARE(idsIn(explorer, "work"), QStringList({"m2", "m3"}));
+        UI_COMPARE(idsIn(explorer, "other"), QStringList({"m2", "m3"}));
     }
 };
 

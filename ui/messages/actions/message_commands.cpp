@@ -172,7 +172,8 @@ void MessageCommands::purge()
 
 void MessageCommands::resubmit(const ActionScope& scope, bool asks)
 {
-    if (!m_broker.whyNot(client::Capability::DirectResubmit).isEmpty()) {
+    if (scope.source.subQueue == SubQueue::TransferDeadLetter ||
+        !m_broker.whyNot(client::Capability::DirectResubmit).isEmpty()) {
         repair(!asks);
     } else if (asks) {
         prepare(ActionKind::Resubmit, scope)->open();

@@ -2,6 +2,7 @@
 
 #include "client/message_tools.h"
 #include "ui/messages/actions/action_text.h"
+#include "ui/messages/compose/target_box.h"
 #include "ui/widgets/helpers.h"
 #include "ui/widgets/note.h"
 
@@ -14,7 +15,7 @@ namespace busbar::ui {
 ResubmitDialog::ResubmitDialog(client::Namespace& broker, const Address& source, const QString& title, QWidget* parent)
     : FormDialog(title, tr("Resubmit"), parent), m_broker(broker), m_source(source),
       m_throughTopic(new QRadioButton(withoutMnemonics(tr("Through the topic %1").arg(source.name)))),
-      m_newId(new QCheckBox(tr("With a new message id"))), m_warning(newNote("lockWarning")),
+      m_onward(new TargetBox), m_newId(new QCheckBox(tr("With a new message id"))), m_warning(newNote("lockWarning")),
       m_forecast(newNote("forecast"))
 {
     m_pause.setSingleShot(true);
@@ -37,18 +38,25 @@ void ResubmitDialog::addWayBack(const Catalog& catalog)
     row->setSpacing(18);
     row->addWidget(direct);
     row->addWidget(m_throughTopic);
-    row->addStretch();
+    row->addWidget(m_onward, 1);
+    row->addStretch(1);
     row->addWidget(m_newId);
     addContent(ways);
     addContent(m_forecast);
     addContent(m_warning);
 
     const QString whyNotDirect = m_broker.whyNot(client::Capability::DirectResubmit);
-    const bool mustUseTopic = m_source.isSubscription() && !whyNotDirect.isEmpty();
+    const bool mustUseTopic = m_source.isSubscription() && !isTransfer() && !whyNotDirect.isEmpty();
     direct->setEnabled(!mustUseTopic);
     direct->setToolTip(plainToolTip(mustUseTopic ? whyNotDirect : tr("No rule runs again.")));
     (mustUseTopic ? m_throughTopic : direct)->setChecked(true);
-    m_throughTopic->setVisible(m_source.isSubscription());
+    m_throughTopic->setVisible(m_source.isSubscription() && !isTransfer());
+    m_onward->setVisible(isTransfer());
+    if (const EntityInfo* entity = isTransfer() ? catalog.find(m_source.entity()) : nullptr) {
+        direct->setText(tr("On to"));
+        direct->setToolTip({});
+        m_onward->list(catalog.entities(), Address::parse(entity->description.settings.forwardTo));
+    }
 
     // Such a namespace drops a duplicate without a word.
     const EntityInfo* receiver = catalog.find(m_source.topic());
@@ -58,6 +66,7 @@ void ResubmitDialog::addWayBack(const Catalog& catalog)
         m_newId->setToolTip(tr("Duplicate detection would drop it under its old id."));
     }
     connect(m_throughTopic, &QRadioButton::toggled, this, &ResubmitDialog::forecastSoon);
+    connect(m_onward, &QComboBox::currentIndexChanged, this, &ResubmitDialog::forecastSoon);
     connect(m_newId, &QCheckBox::toggled, this, &ResubmitDialog::forecastSoon);
     chainTabOrder(this);
     acceptButton().setEnabled(false);
@@ -68,6 +77,10 @@ ActionRequest ResubmitDialog::request() const
 {
     ActionRequest request = change();
     request.action.kind = m_throughTopic->isChecked() ? ActionKind::ResubmitThroughTopic : ActionKind::Resubmit;
+    if (isTransfer()) {
+        request.action.kind = ActionKind::Move;
+        request.action.target = m_onward->target();
+    }
     request.action.newMessageId = m_newId->isChecked();
     return request;
 }

@@ -14,6 +14,7 @@ class Job;
 namespace busbar::ui {
 
 class Banner;
+class TargetBox;
 
 /// What editing one dead letter and repairing many have in common: the way back, and a forecast of what will happen,
 /// which the broker makes in a dry run after each change.
@@ -40,12 +41,14 @@ protected:
     const Address& source() const { return m_source; }
 
 private:
+    bool isTransfer() const { return m_source.subQueue == SubQueue::TransferDeadLetter; }
     void forecast();
     void showForecast(const Result<ActionReport>& result);
 
     client::Namespace& m_broker;
     Address m_source;
     QRadioButton* m_throughTopic;
+    TargetBox* m_onward; ///< A failed transfer was on its way to another entity.
     QCheckBox* m_newId;
     Banner* m_warning;
     Banner* m_forecast;
