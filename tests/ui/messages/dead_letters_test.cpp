@@ -1,12 +1,9 @@
 #include "support/registry.h"
 #include "tests/ui/messages/message_steps.h"
 
-#include <Qsci/qsciscintilla.h>
 #include <QtWidgets>
 
 namespace busbar::test {
-
-using namespace std::chrono_literals;
 
 class DeadLettersTest : public QObject {
     Q_OBJECT

@@ -2,7 +2,6 @@
 #include "support/registry.h"
 #include "tests/ui/messages/message_steps.h"
 
-#include <Qsci/qsciscintilla.h>
 #include <QtWidgets>
 
 namespace busbar::test {

@@ -7,8 +7,6 @@
 
 namespace busbar::test {
 
-using namespace std::chrono_literals;
-
 class MessageDetailsTest : public QObject {
     Q_OBJECT
 

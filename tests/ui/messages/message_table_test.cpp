@@ -1,7 +1,7 @@
 #include "support/registry.h"
 #include "tests/ui/messages/message_steps.h"
 
-#include <Qsci/qsciscintilla.h>
+#include <QAbstractItemModelTester>
 #include <QtWidgets>
 
 namespace busbar::test {

@@ -3,7 +3,7 @@
 #include "tests/ui/messages/message_steps.h"
 #include "ui/messages/sessions/session_model.h"
 
-#include <Qsci/qsciscintilla.h>
+#include <QAbstractItemModelTester>
 #include <QtWidgets>
 
 namespace busbar::test {
