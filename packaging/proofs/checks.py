@@ -1,0 +1,131 @@
+"""What every package must do, however it was installed. A program is given as the command that starts it."""
+
+import json
+import os
+import shutil
+import subprocess
+import sys
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+
+REPOSITORY = Path(__file__).resolve().parents[2]
+PACKAGES = REPOSITORY / "build" / "packages"
+WORK = Path(os.environ.get("XDG_CACHE_HOME", Path.home() / ".cache")) / "busbar" / "proofs"
+
+sys.path.append(str(REPOSITORY / "tests" / "interop"))
+import sdks  # noqa: E402 (found through the line above)
+
+Command = Sequence[str | Path]
+
+
+def run(*command: str | Path, **environment: str) -> str:
+    result = subprocess.run(command, env=os.environ | environment, stdin=subprocess.DEVNULL, stdout=subprocess.PIPE,
+                            text=True, errors="replace")
+    if result.returncode:
+        sys.exit(f"{result.stdout[-4000:]}\nFAILED with status {result.returncode}: {' '.join(map(str, command))}")
+    return result.stdout
+
+
+def expect(condition: object, claim: str) -> None:
+    if not condition:
+        sys.exit(f"FAILED: {claim}")
+    print(f"ok: {claim}", flush=True)
+
+
+def package(pattern: str) -> Path:
+    found = list(PACKAGES.glob(pattern))
+    if len(found) != 1:
+        sys.exit(f"{PACKAGES} should hold one {pattern}, and holds {len(found)}. ./dev package makes it.")
+    return found[0]
+
+
+def empty_folder(name: str) -> Path:
+    folder = WORK / name
+    shutil.rmtree(folder, ignore_errors=True)
+    folder.mkdir(parents=True)
+    return folder
+
+
+@contextmanager
+def started(*command: str | Path) -> Iterator[subprocess.Popen[str]]:
+    """Ends by killing the program, as a power cut would."""
+    with subprocess.Popen(command, stdin=subprocess.DEVNULL, stdout=subprocess.PIPE, text=True) as process:
+        try:
+            yield process
+        finally:
+            process.kill()
+
+
+def first_line(process: subprocess.Popen[str]) -> str:
+    assert process.stdout
+    return process.stdout.readline().strip()
+
+
+@contextmanager
+def serving(*command: str | Path) -> Iterator[str]:
+    """Yields the broker's connection string."""
+    with started(*command) as broker:
+        line = first_line(broker)
+        expect(line.startswith("Ready: "), "the broker starts")
+        yield line.removeprefix("Ready: ")
+
+
+def sdk(connection: str, *arguments: str, **environment: str) -> str:
+    """Runs tests/interop/js/client.js, a program on Azure's SDK for JavaScript."""
+    with sdks.js_programs(WORK) as programs:
+        return run("node", programs / "client.js", connection, *arguments, **environment)
+
+
+def send_order(connection: str, body: str, **environment: str) -> None:
+    """The sample topology routes it to the subscription that receive_orders() reads."""
+    order = {"body": body, "applicationProperties": {"supplierCode": 4100}}
+    sdk(connection, "send", "purchase-orders", json.dumps([order]), **environment)
+
+
+def receive_orders(connection: str, count: int) -> list[str]:
+    lines = sdk(connection, "receive", "purchase-orders/subscriptions/harbour-foods", str(count)).splitlines()
+    return [json.loads(line)["body"] for line in lines]
+
+
+def check_version(busbar: Command, packed: Path) -> None:
+    version = run(*busbar, "--version").split()[-1]
+    expect(version in packed.name, f"the program and {packed.name} have the version {version}")
+
+
+def check_main_job(busbar: Command, documents: str, data: str) -> None:
+    """`documents` is share/doc/busbar and `data` the default data folder, both as the program sees them."""
+    with serving(*busbar, "serve", "--port", "0", "--topology", f"{documents}/resources/sample/topology.json") as plain:
+        send_order(plain, "plain")
+        certificate = WORK / "localhost.pem"
+        certificate.write_text(run(*busbar, "keys", "--pem", "--data", data))
+        # The SDK's switch for the emulator is what turns TLS off.
+        send_order(plain.replace("UseDevelopmentEmulator=true;", ""), "över TLS", NODE_EXTRA_CA_CERTS=str(certificate))
+        expect("över TLS" in run(*busbar, "peek", "purchase-orders/subscriptions/harbour-foods", "--data", data),
+               "the SDK sends with and without TLS, and the command line shows it")
+    with serving(*busbar, "serve", "--port", "0") as plain:
+        expect(receive_orders(plain, 2) == ["plain", "över TLS"], "the SDK receives both after the broker was killed")
+
+
+@contextmanager
+def display() -> Iterator[None]:
+    with started("Xvfb", "-displayfd", "1", "-nolisten", "tcp", "-noreset", "-screen", "0", "1366x768x24") as server:
+        os.environ["DISPLAY"] = ":" + first_line(server)
+        yield
+        server.terminate()  # So that it removes its socket.
+        server.wait()
+
+
+def check_window(name: str, explorer: Command, busbar: Command, data: str) -> None:
+    """Needs display(). `data` is the default data folder, as the programs see it."""
+    with started(*explorer) as process:
+        while subprocess.run(["timeout", "5", "xdotool", "search", "--sync", "--onlyvisible", "--name", "Busbar"],
+                             stdout=subprocess.DEVNULL).returncode:
+            if process.poll() is not None:
+                sys.exit("FAILED: the explorer ended without a window")
+        while subprocess.run([*busbar, "list", "--data", data], capture_output=True).returncode:
+            if process.poll() is not None:
+                sys.exit("FAILED: the explorer ended without a broker")
+        expect(process.poll() is None, "the explorer opens its window, and its broker answers")
+        run("import", "-window", "root", WORK / f"{name}.png")
+        print(f"Screenshot: {WORK / name}.png")
