@@ -2,6 +2,7 @@
 
 #include "cli/commands.h"
 #include "cli/console.h"
+#include "cli/topology_file.h"
 #include "rules/catch_all.h"
 
 #include <map>
@@ -37,15 +38,12 @@ std::vector<Option> withTopicOptions(const std::vector<Option>& options, Option:
         {"--json", {}, "Print JSON, one object a line"},
     };
     all.insert(all.end(), options.begin(), options.end());
-    return all;
+    return withTopologyFileOptions(std::move(all));
 }
 
 std::vector<TopicInFile> topicsOf(const Arguments& arguments, topology::RuleCheck check)
 {
-    const topology::Import import = topology::readFile(arguments.text("FILE"), check);
-    for (const QString& warning : import.warnings) {
-        printWarning(warning);
-    }
+    const topology::Import import = readTopologyFile(arguments.text("FILE"), arguments, check);
     std::map<QString, std::vector<const EntityDescription*>> subscriptions;
     for (const EntityDescription& entity : import.topology.entities) {
         if (entity.kind == EntityKind::Subscription) {

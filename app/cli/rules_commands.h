@@ -16,7 +16,7 @@ struct TopicInFile {
     std::vector<RuleTest> tests;
 };
 
-/// `FILE`, `--topic` and `--json`, followed by the given options.
+/// `FILE`, `--topic` and `--json`, followed by the given options and those that say how to read the file.
 std::vector<Option> withTopicOptions(const std::vector<Option>& options, Option::Use file = Option::Use::Required);
 
 /// The file's topics, or the one that `--topic` names. Throws Error.

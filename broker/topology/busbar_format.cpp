@@ -1,7 +1,9 @@
 #include "topology/busbar_format.h"
 
 #include "model/settings.h"
+#include "topology/flows.h"
 #include "topology/items.h"
+#include "topology/order.h"
 
 namespace busbar::topology {
 namespace {
@@ -92,34 +94,30 @@ Topology readBusbarFormat(const Json& document)
     Topology topology;
     readEntities(fieldOf(fields, "queues"), EntityKind::Queue, {}, topology);
     readEntities(fieldOf(fields, "topics"), EntityKind::Topic, {}, topology);
+    forEachItem(fieldOf(fields, "flows"), "flow", [&](const Json& flow) { addFlow(topology, fromJson<Flow>(flow)); });
     fields.refuseOthers();
     return topology;
 }
 
 Json writeBusbarFormat(const Topology& topology)
 {
-    // In this order each topic comes just before its subscriptions.
-    std::map<std::pair<QString, QString>, const EntityDescription*> sorted;
-    for (const EntityDescription& entity : topology.entities) {
-        sorted[{entity.address.name.toLower(), entity.address.subscription.toLower()}] = &entity;
-    }
-
     Json queues = Json::array();
     Json topics = Json::array();
-    std::optional<Address> lastTopic;
-    for (const auto& [key, entity] : sorted) {
-        if (entity->kind == EntityKind::Queue) {
-            queues.push_back(writeEntity(*entity));
-        } else if (entity->kind == EntityKind::Topic) {
-            topics.push_back(writeEntity(*entity));
-            lastTopic = entity->address;
-        } else if (lastTopic == entity->address.topic()) {
+    for (const EntityDescription* entity : inNameOrder(topology)) {
+        if (entity->kind == EntityKind::Subscription) {
             topics.back()["subscriptions"].push_back(writeEntity(*entity));
         } else {
-            throw Error(ErrorKind::InvalidArgument, describe(*entity) + " cannot be exported without its topic.");
+            (entity->kind == EntityKind::Queue ? queues : topics).push_back(writeEntity(*entity));
         }
     }
-    return {{versionKey, formatVersion}, {"queues", std::move(queues)}, {"topics", std::move(topics)}};
+    Json document{{versionKey, formatVersion}, {"queues", std::move(queues)}, {"topics", std::move(topics)}};
+
+    std::vector<Flow> flows = flowsOf(topology);
+    std::ranges::sort(flows, {}, [](const Flow& flow) { return flow.name.toLower(); });
+    for (const Flow& flow : flows) {
+        document["flows"].push_back(toJson(withoutSecrets(flow)));
+    }
+    return document;
 }
 
 } // namespace busbar::topology

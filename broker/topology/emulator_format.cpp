@@ -1,11 +1,8 @@
 #include "topology/emulator_format.h"
 
 #include "model/settings.h"
-#include "topology/emulator_rule.h"
+#include "topology/azure_rule.h"
 #include "topology/items.h"
-#include "topology/loose_object.h"
-
-#include <QRegularExpression>
 
 namespace busbar::topology {
 namespace {
@@ -26,50 +23,7 @@ EntitySettings emulatorDefaults(EntityKind kind)
     return settings;
 }
 
-/// A misspelt `Rules` or `ForwardTo`, say. Leaving it out would send messages elsewhere than its author meant.
-bool mayAffectRouting(const LooseObject::Field& field)
-{
-    static const QRegularExpression routingWord("forward|filter|rule|sql", QRegularExpression::CaseInsensitiveOption);
-    const Json& value = *field.value;
-    if (value.is_structured()) {
-        return !value.empty();
-    }
-    return field.key.contains(routingWord) && value != false && !scalarText(value).isEmpty();
-}
-
-void accountForRest(const LooseObject& object, const QStringList& validKeys, const Warn& warn)
-{
-    for (const LooseObject::Field& field : object.rest()) {
-        if (mayAffectRouting(field)) {
-            throw Error(ErrorKind::InvalidArgument,
-                        QString("The key '%1' is unknown here. Valid keys: %2.").arg(field.key, validKeys.join(", ")));
-        }
-        warn(QString("The key '%1' is unknown here, and is left out.").arg(field.key));
-    }
-}
-
-/// Brings a number or duration into Azure's range.
-void clampSetting(const Setting& setting, EntitySettings& settings)
-{
-    if (const auto* number = std::get_if<qint64 EntitySettings::*>(&setting.member)) {
-        settings.** number = std::clamp(settings.**number, setting.minimum, setting.maximum);
-    } else if (const auto* duration = std::get_if<Duration EntitySettings::*>(&setting.member)) {
-        settings.** duration = std::clamp(settings.**duration, Duration(setting.minimum), Duration(setting.maximum));
-    }
-}
-
-void readSetting(const Setting& setting, const QString& text, EntitySettings& settings, const Warn& warn)
-{
-    setting.setText(settings, text);
-    const EntitySettings given = settings;
-    clampSetting(setting, settings);
-    if (setting.differs(given, settings)) {
-        warn(QString("%1 is %2, which Azure does not allow; using %3.")
-                 .arg(setting.azureName(), setting.text(given), setting.text(settings)));
-    }
-}
-
-EntitySettings readSettings(EntityKind kind, LooseObject& item, const Warn& warn)
+EntitySettings readEmulatorSettings(EntityKind kind, LooseObject& item, const Warn& warn)
 {
     EntitySettings settings = emulatorDefaults(kind);
     LooseObject properties = item.takeObject("Properties");
@@ -91,6 +45,20 @@ EntitySettings readSettings(EntityKind kind, LooseObject& item, const Warn& warn
     return settings;
 }
 
+Rule readEmulatorRule(const Json& json, const Warn& warn)
+{
+    LooseObject item(json);
+    const QString name = item.takeText("Name");
+    const Warn warnOfRule = warningOfRule(name, warn);
+    LooseObject properties = item.takeObject("Properties");
+    if (properties.rest().empty() && !item.rest().empty()) {
+        warnOfRule("The filter belongs under Properties; it is used all the same.");
+        std::swap(item, properties);
+    }
+    refuseRest(item, "The rule", "Name, Properties");
+    return readRule(name, properties, {"Sql", "Correlation"}, warnOfRule);
+}
+
 std::vector<Rule> readRules(const Json& list, const Warn& warn)
 {
     std::vector<Rule> rules;
@@ -103,9 +71,9 @@ void readEmulatorEntities(const Json& list, EntityKind kind, const Address& topi
     forEachItem(list, kindName(kind), [&](const Json& json) {
         LooseObject item(json);
         EntityDescription entity{kind, addressOf(kind, topic, item.takeText("Name"))};
-        const Warn warn = [&](const QString& text) { import.warnings += describe(entity) + ": " + text; };
+        const Warn warn = warningOf(entity, import.warnings);
 
-        entity.settings = readSettings(kind, item, warn);
+        entity.settings = readEmulatorSettings(kind, item, warn);
         QStringList validKeys{"Name", "Properties"};
         if (kind == EntityKind::Subscription) {
             validKeys += "Rules";
@@ -127,9 +95,9 @@ bool isEmulatorFormat(const Json& document)
     return document.is_object() && !LooseObject(document).take("UserConfig").is_null();
 }
 
-Import readEmulatorFormat(const Json& document)
+Import readEmulatorFormat(const Json& document, const ReadOptions& options)
 {
-    Import import;
+    Import import{.format = Format::Emulator};
     const Warn warn = [&](const QString& text) { import.warnings += text; };
 
     LooseObject config = LooseObject(document).takeObject("UserConfig");
@@ -137,21 +105,14 @@ Import readEmulatorFormat(const Json& document)
     std::vector<LooseObject> namespaces;
     QStringList names;
     forEachItem(config.take("Namespaces"), "namespace",
-                [&](const Json& item) { names += "'" + namespaces.emplace_back(item).takeText("Name") + "'"; });
+                [&](const Json& item) { names += namespaces.emplace_back(item).takeText("Name"); });
     accountForRest(config, {"Namespaces", "Logging"}, warn);
-    if (namespaces.size() > 1) {
-        throw Error(ErrorKind::InvalidArgument,
-                    QString("The file has the namespaces %1, and a broker serves one.").arg(names.join(", ")));
+    if (const std::optional<qsizetype> index = chooseNamespace(names, options, import)) {
+        LooseObject& chosen = namespaces.at(static_cast<std::size_t>(*index));
+        readEmulatorEntities(chosen.take("Queues"), EntityKind::Queue, {}, import);
+        readEmulatorEntities(chosen.take("Topics"), EntityKind::Topic, {}, import);
+        accountForRest(chosen, {"Name", "Queues", "Topics"}, warn);
     }
-    if (namespaces.empty()) {
-        warn("The file has no namespace, and so no entities.");
-        return import;
-    }
-
-    LooseObject& only = namespaces.front();
-    readEmulatorEntities(only.take("Queues"), EntityKind::Queue, {}, import);
-    readEmulatorEntities(only.take("Topics"), EntityKind::Topic, {}, import);
-    accountForRest(only, {"Name", "Queues", "Topics"}, warn);
     return import;
 }
 

@@ -5,7 +5,7 @@ namespace {
 
 QString itemLabel(const Json& item, const QString& noun, qsizetype position)
 {
-    for (const char* key : {"name", "Name"}) {
+    for (const char* key : {"name", "Name", "Path"}) {
         if (item.contains(key) && item[key].is_string()) {
             return QString("%1 '%2'").arg(noun, fromJson<QString>(item[key]));
         }
@@ -37,6 +37,31 @@ Address addressOf(EntityKind kind, const Address& topic, const QString& name)
         throw Error(ErrorKind::InvalidArgument, "The name is empty.");
     }
     return kind == EntityKind::Subscription ? Address{topic.name, name} : Address{QString(name).replace('~', '/')};
+}
+
+std::optional<qsizetype> chooseNamespace(const QStringList& names, const ReadOptions& options, Import& import)
+{
+    import.namespaces = names;
+    const QString& wanted = options.namespaceName;
+    if (names.isEmpty()) {
+        import.warnings += "The file has no namespace, and so no entities.";
+        return std::nullopt;
+    }
+    if (names.size() > 1 && wanted.isEmpty() && options.mayChooseLater) {
+        return std::nullopt;
+    }
+    const auto isWanted = [&](const QString& name) {
+        return wanted.isEmpty() || name.compare(wanted, Qt::CaseInsensitive) == 0;
+    };
+    if (std::ranges::count_if(names, isWanted) != 1) {
+        throw Error(ErrorKind::InvalidArgument,
+                    QString("The file has the %1 '%2'%3. Choose one with --namespace.")
+                        .arg(names.size() == 1 ? "namespace" : "namespaces", names.join("', '"),
+                             wanted.isEmpty() ? ", and a broker serves one" : ", not '" + wanted + "'"));
+    }
+    const auto chosen = std::ranges::find_if(names, isWanted);
+    import.namespaceName = *chosen;
+    return chosen - names.begin();
 }
 
 } // namespace busbar::topology

@@ -1,10 +1,11 @@
 #pragma once
 
 #include "model/json.h"
+#include "topology/files.h"
 
 #include <functional>
 
-/// What the readers of all JSON formats share.
+/// What the readers of all formats share.
 namespace busbar::topology {
 
 /// Reads each object of a list, where null is an empty one. An Error comes out saying which item it was about:
@@ -13,5 +14,9 @@ void forEachItem(const Json& list, const QString& noun, const std::function<void
 
 /// `topic` matters only for a subscription.
 Address addressOf(EntityKind kind, const Address& topic, const QString& name);
+
+/// Which of a file's namespaces to read, as the options say; it records them in `import`. Nothing if there is none, or
+/// if the choice is left for later. Throws Error, listing them.
+std::optional<qsizetype> chooseNamespace(const QStringList& names, const ReadOptions& options, Import& import);
 
 } // namespace busbar::topology

@@ -28,10 +28,11 @@ struct Step {
     bool forwardsAhead = false;
 };
 
-struct FlowStep {
+struct FlowChange {
     Change change = Change::Create;
     QString name;
-    QStringList hosts; ///< Those that it calls.
+    QStringList hosts;      ///< Those that it calls.
+    bool isEnabled = false; ///< In the topology. A broker leaves a new or changed flow disabled all the same.
 };
 
 /// What happens to whatever the namespace has and the topology does not list.
@@ -41,20 +42,22 @@ struct Plan {
     /// In an order that can be run one by one: a topic before its subscriptions, a forward's target before its source,
     /// and deletions last, subscriptions before their topic.
     std::vector<Step> steps;
-    std::vector<FlowStep> flowSteps;
+    std::vector<FlowChange> flowChanges;
     Topology changes; ///< Only what is created or updated, to give to Namespace::apply().
     qint64 unchanged = 0;
     QStringList warnings; ///< Forwards that will lead nowhere.
 
-    bool isEmpty() const { return steps.empty() && flowSteps.empty(); }
+    bool isEmpty() const { return steps.empty() && flowChanges.empty(); }
     qint64 count(Change change) const;
 
-    /// Throws Error, naming each entity, if any step has an obstacle.
-    void requirePossible() const;
+    QStringList obstacles() const; ///< Each naming its entity.
+    void requirePossible() const;  ///< Throws them as an Error, if there are any.
 };
 
-/// Letter case of names, the order of rules and the spelling of a forward (name or URL) make no difference. A topic
-/// for which `wanted` has no rule tests keeps its own.
+QString changeName(Change change); ///< `create`, `update`, `delete`
+
+/// Letter case of names, the order of rules, the spelling of a forward (name or URL), and a flow's secrets and whether
+/// it is enabled make no difference. A topic for which `wanted` has no rule tests keeps its own.
 Plan makePlan(const Topology& current, const Topology& wanted, Pruning pruning = Pruning::Keep);
 
 } // namespace busbar::topology

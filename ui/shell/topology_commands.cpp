@@ -1,15 +1,11 @@
 #include "ui/shell/topology_commands.h"
 
-#include "model/background.h"
 #include "ui/shell/sample.h"
+#include "ui/topology/export_dialog.h"
+#include "ui/topology/import_dialog.h"
 #include "ui/widgets/banner.h"
-#include "ui/widgets/format.h"
 #include "ui/widgets/helpers.h"
 #include "ui/widgets/prompts.h"
-#include "ui/widgets/save_file.h"
-
-#include <QFileInfo>
-#include <QThreadPool>
 
 namespace busbar::ui {
 
@@ -20,22 +16,53 @@ TopologyCommands::TopologyCommands(client::Namespace& broker, const Catalog& cat
 
 void TopologyCommands::chooseImport()
 {
-    chooseFileToOpen(m_banner->parentWidget(), tr("Import a topology"), tr("Topologies (*.json);;All files (*)"),
-                     [this](const QString& path) { importFile(path, QFileInfo(path).fileName(), [] {}); });
+    chooseFileToOpen(m_banner->parentWidget(), tr("Import a topology"),
+                     tr("Topologies (*.json *.jsonc *.xml);;All files (*)"),
+                     [this](const QString& path) { importFiles({path}); });
 }
 
 void TopologyCommands::chooseExport()
 {
-    chooseFileToSave(m_banner->parentWidget(), tr("Export the topology"), "topology.json",
-                     [this](const QString& path) { exportTo(path); });
+    auto* dialog = new ExportDialog(m_broker, m_banner->parentWidget());
+    connect(dialog, &ExportDialog::saved, this,
+            [this](const QString& path) { report(tr("Exported the topology to %1.").arg(path), {}); });
+    dialog->open();
+}
+
+void TopologyCommands::importFiles(const QStringList& paths)
+{
+    if (!paths.isEmpty()) {
+        auto* dialog = new ImportDialog(paths, m_broker, m_banner->parentWidget());
+        openPlan(dialog, [dialog] { return tr("Imported %1").arg(dialog->fileName()); });
+    }
 }
 
 void TopologyCommands::loadSample()
 {
-    importFile(sample::topologyFile(), tr("the sample"), [this] {
-        m_banner->offer(tr("Send sample orders"), [this] { sendSampleOrders(); });
-        emit sampleLoaded(sample::topic());
-    });
+    const Topology sampled = topology::readFile(sample::topologyFile()).topology;
+    const auto exists = [this](const EntityDescription& entity) { return m_catalog.find(entity.address) != nullptr; };
+    if (!m_broker.control() || std::ranges::any_of(sampled.entities, exists)) {
+        auto* dialog = new ImportDialog({sample::topologyFile()}, m_broker, m_banner->parentWidget());
+        openPlan(dialog, [] { return tr("Imported the sample"); });
+        connect(dialog, &PlanDialog::applied, this, &TopologyCommands::offerSampleOrders);
+        return;
+    }
+    // It only adds, and to a Busbar, so there is nothing to ask.
+    const auto finish = [this](const Result<ApplyReport>& result) {
+        if (result.ok()) {
+            report(tr("Imported the sample: %1 created.").arg(result.value().created.size()), result.value().warnings);
+            offerSampleOrders();
+        } else {
+            m_banner->showError(result.error());
+        }
+    };
+    m_broker.apply(sampled, {this, finish});
+}
+
+void TopologyCommands::offerSampleOrders()
+{
+    m_banner->offer(tr("Send sample orders"), [this] { sendSampleOrders(); });
+    emit sampleLoaded(sample::topic());
 }
 
 void TopologyCommands::sendSampleOrders()
@@ -52,60 +79,35 @@ void TopologyCommands::sendSampleOrders()
     m_broker.send(sample::topic(), orders, {this, finish});
 }
 
-void TopologyCommands::importFile(const QString& path, const QString& name, const Applied& applied)
+void TopologyCommands::copyTo(client::Namespace& local)
 {
-    const auto take = [this, name, applied](const Result<topology::Import>& result) {
-        if (result.ok()) {
-            m_banner->dismiss();
-            confirmAndApply(result.value(), name, applied);
-        } else {
-            m_banner->showError(result.error());
-        }
-    };
-    m_banner->showMessage(State::Info, tr("Reading %1…").arg(name));
-    computeInBackground<topology::Import>(*QThreadPool::globalInstance(), this,
-                                          [path] { return topology::readFile(path); }, {this, take});
+    auto* dialog = new PlanDialog(tr("Copy the topology"), tr("Copy"), local, m_banner->parentWidget());
+    dialog->setHeading(tr("Copy to the local broker"),
+                       tr("Entities and rules, without messages or keys. The remote namespace is only read."));
+    dialog->takeSourceFrom(m_broker);
+    openPlan(dialog, [] { return tr("Copied to the local broker"); });
 }
 
-void TopologyCommands::confirmAndApply(const topology::Import& import, const QString& name, const Applied& applied)
+void TopologyCommands::compareWith(client::Namespace& local, const QString& remoteName)
 {
-    const auto finish = [this, name, applied, warnings = import.warnings](const Result<ApplyReport>& result) {
-        if (result.ok()) {
-            report(name, result.value(), warnings);
-            applied();
-        } else {
-            m_banner->showError(result.error());
-        }
-    };
-    const auto apply = [this, name, finish, topology = import.topology] {
-        m_banner->showMessage(State::Info, tr("Importing %1…").arg(name));
-        m_broker.apply(topology, {this, finish});
-    };
-
-    std::vector<Address> replaced;
-    for (const EntityDescription& entity : import.topology.entities) {
-        const EntityInfo* known = m_catalog.find(entity.address);
-        if (known && (known->description.settings != entity.settings ||
-                      !std::ranges::is_permutation(known->description.rules, entity.rules))) {
-            replaced.push_back(entity.address);
-        }
-    }
-    if (replaced.empty()) {
-        apply();
-    } else {
-        confirm(m_banner->parentWidget(), tr("Replace the settings and rules of %1?").arg(listSome(replaced)),
-                tr("They differ from those in %1. All messages and all other entities are kept.").arg(name),
-                tr("Import"), apply);
-    }
+    auto* dialog = new PlanDialog(tr("Compare with the local broker"), tr("Apply"), m_broker, m_banner->parentWidget());
+    dialog->setHeading(tr("Make %1 match the local broker").arg(remoteName),
+                       tr("Applying changes the remote namespace one entity at a time, and cannot be undone."));
+    dialog->takeSourceFrom(local);
+    openPlan(dialog, [remoteName] { return tr("Applied to %1").arg(remoteName); });
 }
 
-void TopologyCommands::report(const QString& name, const ApplyReport& outcome, const QStringList& fileWarnings)
+void TopologyCommands::openPlan(PlanDialog* dialog, const std::function<QString()>& done)
+{
+    connect(dialog, &PlanDialog::applied, this, [this, done](const QString& summary, const QStringList& warnings) {
+        report(QString("%1: %2.").arg(done(), summary), warnings);
+    });
+    dialog->open();
+}
+
+void TopologyCommands::report(const QString& summary, const QStringList& warnings)
 {
     constexpr qsizetype mostWarnings = 4;
-    const QString summary = tr("Imported %1: %2 created, %3 updated, %4 unchanged.")
-                                .arg(name, formatCount(std::ssize(outcome.created)),
-                                     formatCount(std::ssize(outcome.updated)), formatCount(outcome.unchanged));
-    const QStringList warnings = fileWarnings + outcome.warnings;
     m_banner->showMessage(warnings.isEmpty() ? State::Success : State::Warning,
                           (QStringList(summary) + warnings.mid(0, mostWarnings)).join('\n'));
     if (warnings.size() > mostWarnings) {
@@ -113,19 +115,6 @@ void TopologyCommands::report(const QString& name, const ApplyReport& outcome, c
             showText(m_banner->parentWidget(), summary, warnings.join('\n'));
         });
     }
-}
-
-void TopologyCommands::exportTo(const QString& path)
-{
-    const auto finish = [this, path](const Result<>& result) {
-        if (result.ok()) {
-            m_banner->showMessage(State::Success, tr("Exported the topology to %1.").arg(path));
-        } else {
-            m_banner->showError(result.error());
-        }
-    };
-    saveInBackground(path, [topology = m_catalog.topology()] { return topology::toBusbarJson(topology); },
-                     {this, finish});
 }
 
 } // namespace busbar::ui

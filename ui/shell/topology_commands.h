@@ -1,13 +1,13 @@
 #pragma once
 
-#include "topology/files.h"
 #include "ui/entities/catalog.h"
 
 namespace busbar::ui {
 
 class Banner;
+class PlanDialog;
 
-/// Imports and exports topologies, the sample among them, and reports on a banner.
+/// Imports, exports and compares topologies, the sample among them, and reports on a banner.
 class TopologyCommands : public QObject {
     Q_OBJECT
 
@@ -16,20 +16,23 @@ public:
 
     void chooseImport();
     void chooseExport();
+    void importFiles(const QStringList& paths); ///< A topology file, and any parameter files for it.
     void loadSample();
     void sendSampleOrders();
+
+    // For a remote namespace. The local one must outlive this.
+    void copyTo(client::Namespace& local);
+    void compareWith(client::Namespace& local, const QString& remoteName);
 
 signals:
     /// The catalog may not have that entity yet.
     void sampleLoaded(const busbar::Address& topic);
 
 private:
-    using Applied = std::function<void()>;
-
-    void importFile(const QString& path, const QString& name, const Applied& applied);
-    void confirmAndApply(const topology::Import& import, const QString& name, const Applied& applied);
-    void report(const QString& name, const ApplyReport& outcome, const QStringList& fileWarnings);
-    void exportTo(const QString& path);
+    /// `done` opens the sentence that reports it.
+    void openPlan(PlanDialog* dialog, const std::function<QString()>& done);
+    void report(const QString& summary, const QStringList& warnings);
+    void offerSampleOrders();
 
     client::Namespace& m_broker;
     const Catalog& m_catalog;

@@ -1,15 +1,13 @@
-#include "topology/emulator_rule.h"
-
-#include "topology/loose_object.h"
+#include "topology/azure_rule.h"
 
 namespace busbar::topology {
-namespace {
 
 void refuseRest(LooseObject& object, const QString& where, const QString& validKeys)
 {
     // Tools that dump the SDK's objects write these too; they mean nothing to a filter.
     object.take("CompatibilityLevel");
     object.take("RequiresPreprocessing");
+    object.take("IsReadOnly");
     if (!object.rest().empty()) {
         throw Error(
             ErrorKind::InvalidArgument,
@@ -52,7 +50,9 @@ CorrelationFilter readCorrelation(LooseObject object, const Warn& warn)
     return filter;
 }
 
-Filter readFilter(LooseObject& properties, const Warn& warn)
+namespace {
+
+Filter readFilter(LooseObject& properties, const FilterTypes& types, const Warn& warn)
 {
     const LooseObject sql = properties.takeObject("SqlFilter");
     const LooseObject correlation = properties.takeObject("CorrelationFilter");
@@ -61,13 +61,14 @@ Filter readFilter(LooseObject& properties, const Warn& warn)
 
     QString type = properties.takeText("FilterType").trimmed();
     if (type.isEmpty() && hasSql != hasCorrelation) {
-        type = hasSql ? "Sql" : "Correlation";
+        type = hasSql ? types.sql : types.correlation;
         warn(QString("FilterType is missing; assumed '%1'.").arg(type));
     }
-    const bool isSql = type.compare("Sql", Qt::CaseInsensitive) == 0;
-    if (!isSql && type.compare("Correlation", Qt::CaseInsensitive) != 0) {
-        throw Error(ErrorKind::InvalidArgument, QString("FilterType is %1. Valid values: Sql, Correlation.")
-                                                    .arg(type.isEmpty() ? "missing" : "'" + type + "'"));
+    const bool isSql = type.compare(types.sql, Qt::CaseInsensitive) == 0;
+    if (!isSql && type.compare(types.correlation, Qt::CaseInsensitive) != 0) {
+        throw Error(ErrorKind::InvalidArgument,
+                    QString("FilterType is %1. Valid values: %2, %3.")
+                        .arg(type.isEmpty() ? "missing" : "'" + type + "'", types.sql, types.correlation));
     }
     if (hasSql && hasCorrelation) {
         warn(QString("%1 is left out, because FilterType is '%2'.")
@@ -78,30 +79,25 @@ Filter readFilter(LooseObject& properties, const Warn& warn)
     }
     const QString text = readSql(sql, "SqlFilter");
     if (text.trimmed().isEmpty()) {
-        throw Error(ErrorKind::InvalidArgument, "FilterType is 'Sql', but there is no SqlFilter.SqlExpression.");
+        throw Error(ErrorKind::InvalidArgument,
+                    QString("FilterType is '%1', but there is no SqlFilter.SqlExpression.").arg(types.sql));
     }
     return SqlExpression{text};
 }
 
 } // namespace
 
-Rule readEmulatorRule(const Json& json, const Warn& warn)
+Warn warningOfRule(const QString& name, const Warn& warn)
 {
-    LooseObject item(json);
-    Rule rule{item.takeText("Name")};
-    if (rule.name.isEmpty()) {
+    return [name, warn](const QString& text) { warn(QString("rule '%1': %2").arg(name, text)); };
+}
+
+Rule readRule(const QString& name, LooseObject properties, const FilterTypes& types, const Warn& warn)
+{
+    if (name.isEmpty()) {
         throw Error(ErrorKind::InvalidArgument, "Name is missing.");
     }
-    const Warn warnOfRule = [&](const QString& text) { warn(QString("rule '%1': %2").arg(rule.name, text)); };
-
-    LooseObject properties = item.takeObject("Properties");
-    if (properties.rest().empty() && !item.rest().empty()) {
-        warnOfRule("The filter belongs under Properties; it is used all the same.");
-        std::swap(item, properties);
-    }
-    refuseRest(item, "The rule", "Name, Properties");
-
-    rule.filter = readFilter(properties, warnOfRule);
+    Rule rule{name, readFilter(properties, types, warn)};
     if (const QString action = readSql(properties.takeObject("Action"), "Action"); !action.trimmed().isEmpty()) {
         rule.action = SqlExpression{action};
     }
