@@ -31,8 +31,9 @@ constexpr std::array layouts{
            "CorrelationFilterCount"},
     Layout{EntityKind::Subscription, "SubscriptionDescription",
            "LockDuration RequiresSession DefaultMessageTimeToLive DeadLetteringOnMessageExpiration "
-           "DeadLetteringOnFilterEvaluationExceptions MessageCount MaxDeliveryCount EnableBatchedOperations Status "
-           "ForwardTo CreatedAt UpdatedAt AccessedAt UserMetadata CountDetails ForwardDeadLetteredMessagesTo "
+           "DeadLetteringOnFilterEvaluationExceptions DefaultRuleDescription MessageCount MaxDeliveryCount "
+           "EnableBatchedOperations Status ForwardTo CreatedAt UpdatedAt AccessedAt UserMetadata CountDetails "
+           "ForwardDeadLetteredMessagesTo "
            "AutoDeleteOnIdle EntityAvailabilityStatus IsClientAffine"},
 };
 
@@ -171,14 +172,9 @@ EntityKind kindDescribedBy(const Element& description)
         QString("'%1' is not a QueueDescription, TopicDescription or SubscriptionDescription.").arg(description.name));
 }
 
-} // namespace
-
-Element entityDescription(const EntityInfo& info, const Detail& detail)
+Element inAzuresOrder(EntityKind kind, const Element& available)
 {
-    Element available = factsOf(info, detail);
-    addSettings(available, info.description, detail);
-
-    const Layout& layout = *std::ranges::find(layouts, info.description.kind, &Layout::kind);
+    const Layout& layout = *std::ranges::find(layouts, kind, &Layout::kind);
     Element description = descriptionElement(layout.name);
     for (const QString& name : QString(layout.elements).split(' ')) {
         if (const Element* element = available.find(name)) {
@@ -186,6 +182,33 @@ Element entityDescription(const EntityInfo& info, const Detail& detail)
         }
     }
     return description;
+}
+
+} // namespace
+
+Element entityDescription(const EntityInfo& info, const Detail& detail)
+{
+    Element available = factsOf(info, detail);
+    addSettings(available, info.description, detail);
+    return inAzuresOrder(info.description.kind, available);
+}
+
+Element entityRequest(const EntityDescription& entity, const Rule* firstRule)
+{
+    // The cheaper tiers refuse a message size, and an unlimited time, where they take the absence of one.
+    Element available;
+    const bool statesSize = entity.settings.maxMessageSizeInKilobytes != EntitySettings().maxMessageSizeInKilobytes;
+    addSettings(available, entity, {.since2021 = statesSize});
+    std::erase_if(available.children, [](const Element& element) {
+        return element.name != "UserMetadata" && element.text == isoDuration(never);
+    });
+    available.add(policiesElement(entity.accessPolicies));
+    if (firstRule) {
+        Element rule = ruleRequest(*firstRule);
+        rule.name = "DefaultRuleDescription";
+        available.add(std::move(rule));
+    }
+    return inAzuresOrder(entity.kind, available);
 }
 
 EntityDescription readEntity(const Element& description)

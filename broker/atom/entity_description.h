@@ -25,6 +25,10 @@ Element entityDescription(const EntityInfo& info, const Detail& detail);
 /// means the default, and a read-only or unknown one is ignored. Throws Error, but does not check ranges.
 EntityDescription readEntity(const Element& description);
 
+/// What a client sends to create or update an entity: only what can be set, in Azure's order. A new subscription
+/// starts with `firstRule`.
+Element entityRequest(const EntityDescription& entity, const Rule* firstRule = nullptr);
+
 Element namespaceDescription(const QString& name, Time createdAt);
 
 } // namespace busbar::atom

@@ -24,6 +24,13 @@ Element linkTo(const QString& url, const QString& relation)
     return {"link", {}, {{"rel", relation}, {"href", url}}};
 }
 
+Element contentElement(Element description)
+{
+    Element content{"content", {}, {{"type", "application/xml"}}};
+    content.add(std::move(description));
+    return content;
+}
+
 Element entryElement(Entry entry, const QString& attribute, const QString& value)
 {
     Element element{"entry", {}, {{attribute, value}}};
@@ -37,10 +44,7 @@ Element entryElement(Entry entry, const QString& attribute, const QString& value
         element.add({.name = "author", .children = {{"name", entry.author}}});
     }
     element.add(linkTo(entry.selfLink, "self"));
-
-    Element content{"content", {}, {{"type", "application/xml"}}};
-    content.add(std::move(entry.content));
-    element.add(std::move(content));
+    element.add(contentElement(std::move(entry.content)));
     return element;
 }
 
@@ -84,6 +88,13 @@ Element descriptionElement(const QString& name)
             {},
             {{"xmlns", "http://schemas.microsoft.com/netservices/2010/10/servicebus/connect"},
              {"xmlns:i", "http://www.w3.org/2001/XMLSchema-instance"}}};
+}
+
+Element requestEntry(Element description)
+{
+    Element entry{"entry", {}, {{"xmlns", atomNamespace}}};
+    entry.add(contentElement(std::move(description)));
+    return entry;
 }
 
 const Element& contentOf(const Element& entry)

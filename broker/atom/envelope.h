@@ -33,6 +33,9 @@ Element nothingThereFeed(Time now);
 /// An empty description, such as `QueueDescription`, with Azure's namespaces.
 Element descriptionElement(const QString& name);
 
+/// The body of a PUT.
+Element requestEntry(Element description);
+
 /// The description inside an entry. Throws Error.
 const Element& contentOf(const Element& entry);
 

@@ -225,6 +225,13 @@ Element ruleDescription(const Rule& rule)
     return description;
 }
 
+Element ruleRequest(const Rule& rule)
+{
+    Element description = ruleDescription(rule);
+    std::erase_if(description.children, [](const Element& element) { return element.name == "CreatedAt"; });
+    return description;
+}
+
 Rule readRule(const Element& description)
 {
     if (!description.name.endsWith("RuleDescription")) {

@@ -6,6 +6,7 @@
 namespace busbar::atom {
 
 Element ruleDescription(const Rule& rule);
+Element ruleRequest(const Rule& rule); ///< Without what only the broker sets.
 
 /// Reads a RuleDescription or DefaultRuleDescription. Without a name it is `$Default`, and without a filter it matches
 /// everything. Throws Error, but does not look into SQL text.

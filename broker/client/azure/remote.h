@@ -41,6 +41,7 @@ struct RemoteTiming {
     Duration poll = std::chrono::seconds(10);    ///< The least pause between two readings of the counts.
     Duration tokenLife = std::chrono::hours(1);  ///< Of the tokens signed here.
     Duration firstBackoff{500};                  ///< Doubles with each refusal in a row.
+    Duration leastWait{2000};                    ///< Only silence this long shows that there is no message.
     Duration patience = std::chrono::minutes(1); ///< How long the namespace may stay silent.
 };
 

@@ -36,7 +36,8 @@ RemoteTarget RemoteTarget::parse(const QString& text, const QString& caFile)
     RemoteTarget target{.caFile = caFile};
     if (fields.contains("authentication")) {
         if (fields["authentication"].compare("AzureCli", Qt::CaseInsensitive) != 0) {
-            throw Error(ErrorKind::InvalidArgument, "The only Authentication is 'AzureCli'. Leave it out to use a key.");
+            throw Error(ErrorKind::InvalidArgument,
+                        "The only Authentication is 'AzureCli'. Leave it out to use a key.");
         }
         target.connection = ConnectionString::withoutCredentials(fields);
         target.usesAzureLogin = true;
