@@ -24,6 +24,7 @@ class ExchangeTest : public QObject {
     engine::Clock m_clock{[this] { return m_now; }};
     engine::Engine m_engine{*m_storage, m_clock};
     access::Access m_access{m_engine, RootKeys::random(), access::EmulatorKey::Loopback};
+    RequestLog m_log{m_access};
     QPointer<Exchange> m_exchange;
     Server m_server{
         m_engine, Gate(m_access, {}),
@@ -31,7 +32,7 @@ class ExchangeTest : public QObject {
                  azureRefusal,
                  {{"GET", "wait/{first}/{rest...}/end", [this](Exchange& exchange) { m_exchange = &exchange; }},
                   {"GET", "throw", [](Exchange&) { throw std::out_of_range("unforeseen"); }}}}}),
-        Duration(patience)};
+        m_log, Duration(patience)};
     QTcpServer m_listener;
     QTcpSocket* m_served = nullptr;
     QTcpSocket m_client;
