@@ -54,6 +54,7 @@ struct FlowStep {
     QString unsubscribeUrl;
     QString unsubscribeBody;
     bool unsubscribeOnSuccess = false;
+    QString callbackOrigin;
 
     RetryPolicy retry = RetryPolicy::Exponential;
     qint64 retryCount = 4;

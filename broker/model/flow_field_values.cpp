@@ -136,7 +136,7 @@ void FlowField::validate(const FlowStep& step) const
         [&](const QString& plain) {
             if (!plain.isEmpty()) {
                 checkFieldText(*this, plain);
-            } else if (trait == Required || (type == Type::Url && step.urlFrom.isEmpty())) {
+            } else if (trait == Required || (member == Member(&FlowStep::url) && step.urlFrom.isEmpty())) {
                 refuseField("It is required.");
             }
         },

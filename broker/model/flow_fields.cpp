@@ -88,6 +88,9 @@ std::vector<FlowField> webhookStepFields()
          FlowField::Optional, Duration(1s).count(), Duration(90 * 24h).count()},
         {"unsubscribeOnSuccess", "Unsubscribe after the callback too", "As later versions of Logic Apps do.",
          FieldType::Flag, &FlowStep::unsubscribeOnSuccess, FlowField::Advanced},
+        {"callbackOrigin", "Callback address",
+         "Where the service reaches this broker, if not on localhost: http://busbar:5672.", FieldType::Url,
+         &FlowStep::callbackOrigin, FlowField::Advanced},
     });
 }
 

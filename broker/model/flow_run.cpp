@@ -15,6 +15,11 @@ QStringList runSettlementNames()
     return {"None", "Completed", "DeadLettered", "Abandoned", "LockLost"};
 }
 
+RunStatus runStatusNamed(const QString& name)
+{
+    return static_cast<RunStatus>(choiceNamed(runStatusNames(), name));
+}
+
 void putUnlessEmpty(Json& json, const char* key, const QString& text)
 {
     if (!text.isEmpty()) {
@@ -45,11 +50,6 @@ QString statusName(RunStatus status)
 QString settlementName(RunSettlement settlement)
 {
     return runSettlementNames().at(static_cast<qsizetype>(settlement));
-}
-
-RunStatus runStatusNamed(const QString& name)
-{
-    return static_cast<RunStatus>(choiceNamed(runStatusNames(), name));
 }
 
 Json toJson(const MessageLink& link)

@@ -12,7 +12,6 @@ enum class RunSettlement : quint8 { None, Completed, DeadLettered, Abandoned, Lo
 
 QString statusName(RunStatus status);             ///< `TimedOut`
 QString settlementName(RunSettlement settlement); ///< `DeadLettered`
-RunStatus runStatusNamed(const QString& name);    ///< In any letter case. Throws Error.
 
 /// A message that a step received or sent: what the trace is searched by.
 struct MessageLink {
@@ -46,7 +45,7 @@ struct FlowRun {
     QString id;
     QString flow;
 
-    /// A run whose message was dead-lettered or abandoned as the flow says has Succeeded, with an `error`.
+    /// A run whose message was dead-lettered after a failed step has Succeeded, with an `error`.
     RunStatus status = RunStatus::Running;
     RunSettlement settlement = RunSettlement::None;
     QString error; ///< Of the step that failed.
