@@ -1,0 +1,128 @@
+#include "cli/console.h"
+#include "cli/flows_command.h"
+
+#include <QRegularExpression>
+
+namespace busbar::cli {
+namespace {
+
+/// A run's texts come from messages and endpoints, and must not steer the terminal.
+QString runText(QString text, const QString& lineBreak = " ")
+{
+    static const QRegularExpression controls(R"([^\P{Cc}\n\t])");
+    return text.trimmed().remove('\r').replace(controls, "?").replace('\n', lineBreak);
+}
+
+QString runOutcome(const FlowRun& run)
+{
+    const bool isSettled = run.settlement != RunSettlement::None;
+    return statusName(run.status) + (isSettled ? ", " + settlementName(run.settlement) : QString()) +
+           (run.keepsMessage ? ", keeps its message" : "");
+}
+
+QString stepAsText(const StepRecord& step)
+{
+    QString text = QString("\n%1: %2").arg(step.name, statusName(step.status));
+    text += step.endedAt ? QString(" in %1\n").arg(formatDuration(*step.endedAt - *step.startedAt)) : "\n";
+    const auto addLine = [&](const QString& label, const QString& value) {
+        if (!value.isEmpty()) {
+            text += "  " + label.leftJustified(9) + runText(value, '\n' + QString(11, ' ')) + '\n';
+        }
+    };
+    if (step.message) {
+        addLine("Message", step.message->messageId + " in " + step.message->entity.path());
+    }
+    addLine("Input", step.input);
+    for (const StepAttempt& attempt : step.attempts) {
+        addLine("Attempt", isoTime(attempt.at) + "  " + attempt.outcome);
+    }
+    addLine("Output", step.output);
+    addLine("Warning", step.warning);
+    addLine("Error", step.error);
+    return text;
+}
+
+ExitStatus runListRuns(const Arguments& arguments)
+{
+    const RunQuery query{*arguments.read("FLOW", someText), arguments.read("--id", someText).value_or(QString()),
+                         arguments.has("--failed"), arguments.read("--count", wholeNumber(1, 20'000)).value_or(20)};
+    BrokerConnection broker(arguments);
+    const auto runs = askFlows<std::vector<FlowRun>>(broker, &client::Flows::runs, query);
+    if (arguments.has("--json")) {
+        std::ranges::for_each(listToJson(runs), printJsonLine);
+    } else if (runs.empty()) {
+        printNote("The history has no such run.");
+    } else {
+        Table table{{"RUN", "STARTED", "OUTCOME", "MESSAGE", "ERROR"}};
+        for (const FlowRun& run : runs) {
+            table.push_back({run.id, isoTime(run.startedAt), runOutcome(run),
+                             run.message ? runText(run.message->messageId) : "-", runText(run.error)});
+        }
+        writeOutput(formatTable(table).toUtf8());
+    }
+    return ExitStatus::Success;
+}
+
+ExitStatus runClearRuns(const Arguments& arguments)
+{
+    BrokerConnection broker(arguments);
+    requireNoKeptMessages(broker, arguments);
+    askFlows(broker, &client::Flows::clearHistory, arguments.text("FLOW"));
+    if (arguments.has("--json")) {
+        printJsonLine({{"cleared", toJson(arguments.text("FLOW"))}});
+    } else {
+        printLine("Cleared the history.");
+    }
+    return ExitStatus::Success;
+}
+
+Command runAction(const QString& name, const QString& summary,
+                  void (client::Flows::*method)(const QString&, const QString&, Reply<FlowRun>))
+{
+    const auto act = [method](const Arguments& arguments) {
+        BrokerConnection broker(arguments);
+        const auto run =
+            askFlows<FlowRun>(broker, method, *arguments.read("FLOW", someText), *arguments.read("RUN", someText));
+        if (arguments.has("--json")) {
+            printJsonLine(toJson(run));
+            return ExitStatus::Success;
+        }
+        printLine(QString("Run %1: %2").arg(run.id, runOutcome(run)));
+        if (method == &client::Flows::run) {
+            printLine("Started " + isoTime(run.startedAt) + ", interchange " + runText(run.interchangeId));
+            for (const StepRecord& step : run.steps) {
+                writeOutput(stepAsText(step).toUtf8());
+            }
+        }
+        return ExitStatus::Success;
+    };
+    return {.name = name,
+            .summary = summary,
+            .options = withClientOptions({flowOption(), {"RUN", {}, "The run's id", Option::Use::Required}}),
+            .run = act};
+}
+
+} // namespace
+
+std::vector<Command> flowRunCommands()
+{
+    return {
+        {.name = "runs",
+         .summary = "Show a flow's runs, newest first",
+         .options =
+             withClientOptions({flowOption(),
+                                {"--failed", {}, "Only runs in which a step failed"},
+                                {"--id", "ID", "Only runs with this message id or interchange id"},
+                                {"--count", "N", "At most this many (default 20)", Option::Use::Optional, "-n"}}),
+         .run = runListRuns},
+        runAction("inspect", "Show each step of a run: status, input, attempts and output", &client::Flows::run),
+        runAction("cancel", "Cancel a run and abandon its message", &client::Flows::cancel),
+        runAction("resubmit", "Run the flow again on a copy of an ended run's input", &client::Flows::resubmit),
+        {.name = "clear",
+         .summary = "Forget a flow's ended runs",
+         .options = withClientOptions({flowOption(), discardKeptOption()}),
+         .run = runClearRuns},
+    };
+}
+
+} // namespace busbar::cli
