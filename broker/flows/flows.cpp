@@ -1,5 +1,6 @@
 #include "flows/flows.h"
 
+#include "client/azure/target.h"
 #include "flows/live_flow.h"
 #include "model/connection_string.h"
 
@@ -7,6 +8,27 @@ namespace busbar::flows {
 namespace {
 
 constexpr std::size_t mostFlows = 1000;
+
+void checkConnection(const Flow& flow, const FlowStep& step)
+{
+    try {
+        if (flow.enabled && !step.connectionString.isEmpty()) {
+            client::RemoteTarget::parse(step.connectionString);
+        }
+    } catch (const Error& error) {
+        throw error.within(QString("flow '%1': step '%2': connectionString").arg(flow.name, step.name));
+    }
+}
+
+/// A remote namespace's connection string has more keys than the model knows.
+void checkRunnable(const Flow& flow)
+{
+    validate(flow);
+    checkConnection(flow, flow.trigger);
+    for (const FlowStep& step : flow.steps) {
+        checkConnection(flow, step);
+    }
+}
 
 QString importNote(const Flow& flow)
 {
@@ -83,7 +105,7 @@ FlowInfo Flows::create(Flow flow)
 FlowInfo Flows::save(Flow flow)
 {
     flow = withStoredSecrets(std::move(flow));
-    validate(flow);
+    checkRunnable(flow);
     requireRoomFor(find(flow.name) ? 0 : 1);
     return define(std::move(flow)).info();
 }
@@ -119,7 +141,7 @@ std::function<void(ApplyReport&)> Flows::prepareImport(const Topology& topology,
         }
         if (!stored || stored->flow() != flow) {
             flow.enabled = flow.enabled && obeysFile;
-            validate(flow);
+            checkRunnable(flow);
             added += stored ? 0 : 1;
             changes.push_back(std::move(flow));
         }

@@ -3,7 +3,6 @@
 namespace busbar::flows {
 namespace {
 
-constexpr Duration longestLock = std::chrono::minutes(5);
 constexpr Duration shortestRenewalPause = std::chrono::seconds(1);
 
 } // namespace
@@ -45,7 +44,7 @@ void HeldMessage::settle(const Verdict& verdict, Reply<> reply)
     setRenewing(false);
     m_pendingVerdict.emplace(verdict, std::move(reply));
     if (isLoose()) {
-        m_endOfPatience.set(m_clock.now() + longestLock);
+        m_endOfPatience.set(m_clock.now() + 2 * longestLock);
     } else {
         finishSettling();
     }

@@ -4,6 +4,8 @@
 
 namespace busbar::flows {
 
+inline constexpr Duration longestLock = std::chrono::minutes(5);
+
 /// A run's lock on the message that started it.
 ///
 /// No lock survives a restart or a long outage, but the run does. It is then loose: when its message is delivered
@@ -19,7 +21,7 @@ public:
     /// A lock that has run out stays lost.
     void setRenewing(bool renews);
 
-    /// While it is loose this waits for the message, as long as the longest lock lasts. May answer at once.
+    /// While it is loose this waits for the message, for longer than any lock lasts. May answer at once.
     void settle(const Verdict& verdict, Reply<> reply);
 
     /// For a cancelled run. Returns whether there was a lock to give up.

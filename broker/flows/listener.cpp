@@ -28,6 +28,12 @@ void Listener::proceed()
     QMetaObject::invokeMethod(this, &Listener::ask, Qt::QueuedConnection);
 }
 
+void Listener::restFor(Duration duration)
+{
+    m_isResting = true;
+    m_endOfRest.set(m_definition->context().clock().now() + duration);
+}
+
 void Listener::pollNow()
 {
     m_endOfRest.cancel();
@@ -58,23 +64,22 @@ void Listener::take(const Result<Endpoint::Messages>& messages)
     setProblem({});
     std::ranges::for_each(messages.value(), m_events.delivered);
     if (messages.value().empty() && m_trigger.pollInterval > Duration::zero()) {
-        m_isResting = true;
-        m_endOfRest.set(m_definition->context().clock().now() + m_trigger.pollInterval);
+        restFor(m_trigger.pollInterval);
     }
     proceed();
 }
 
 void Listener::retryLater(const Error& error)
 {
-    m_isResting = true;
     const bool isPassing = ++m_failuresInARow <= transientRetries && isTransient(error);
     const QString cause = withoutSecrets(error.message());
     if (!isPassing && m_trigger.stopOnError) {
+        m_isResting = true;
         setProblem(cause + " The flow has stopped, until it is told to poll.");
         return;
     }
     const Duration interval = isPassing ? reconnectInterval : m_trigger.retryInterval;
-    m_endOfRest.set(m_definition->context().clock().now() + interval);
+    restFor(interval);
     setProblem(QString("%1 Attempt %2 failed; the next follows in %3.")
                    .arg(cause, QString::number(m_failuresInARow), formatDuration(interval)));
 }

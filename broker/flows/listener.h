@@ -18,6 +18,8 @@ public:
     /// Asks for more messages soon, if there is room and it is not resting.
     void proceed();
 
+    void restFor(Duration duration);
+
     /// Ends a rest, a wait to retry, or a stop.
     void pollNow();
 

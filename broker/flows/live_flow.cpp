@@ -61,10 +61,7 @@ std::vector<std::unique_ptr<LiveFlow>> LiveFlow::loadAll(Context& context, RunSt
         LiveFlow* flow = byId.value(run.flowId);
         StoredRun* stored = flow ? &flow->m_history.add(std::move(run)) : nullptr;
         if (stored && checkpoint) {
-            const auto definition = checkpoint->flow == flow->flow()
-                                        ? flow->m_definition
-                                        : std::make_shared<Definition>(context, stored->flowId, checkpoint->flow);
-            flow->activate(*stored, definition, checkpoint->cargo).proceed();
+            flow->resume(*stored, *checkpoint);
         }
     }
     return flows;
@@ -251,6 +248,20 @@ void LiveFlow::takeMessage(const ReceivedMessage& received)
     Run& run = activate(stored, m_definition, stored.input);
     run.attach(source, *received.stamp.lock);
     run.proceed();
+}
+
+void LiveFlow::resume(StoredRun& stored, const Checkpoint& checkpoint)
+{
+    // Another namespace still honours the old lock. Until that ends, other messages would take the run's place.
+    if (m_listener && stored.hasMessageToSettle && stored.record.message->isRemote) {
+        const Duration lock =
+            stored.input.received.stamp.lock->until - m_context.clock().toWall(stored.record.startedAt);
+        m_listener->restFor(std::clamp(lock, Duration::zero(), longestLock));
+    }
+    const auto definition = checkpoint.flow == flow()
+                                ? m_definition
+                                : std::make_shared<Definition>(m_context, m_signer.flowId, checkpoint.flow);
+    activate(stored, definition, checkpoint.cargo).proceed();
 }
 
 StoredRun& LiveFlow::addRun(Cargo input)

@@ -47,6 +47,7 @@ private:
     void listen();
     qint64 room() const;
     void takeMessage(const ReceivedMessage& received);
+    void resume(StoredRun& stored, const Checkpoint& checkpoint);
     StoredRun& addRun(Cargo input);
     Run& activate(StoredRun& stored, std::shared_ptr<Definition> definition, Cargo cargo);
     StoredRun& storedRun(const QString& id);

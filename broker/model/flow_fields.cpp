@@ -167,13 +167,18 @@ const StepType& typeOf(StepKind kind)
     return stepTypes().at(static_cast<std::size_t>(kind));
 }
 
-const StepType& stepTypeNamed(const QString& key)
+QStringList namesOf(StepKind)
 {
     QStringList keys;
     for (const StepType& type : stepTypes()) {
         keys.append(type.key);
     }
-    return stepTypes().at(choiceNamed(keys, key));
+    return keys;
+}
+
+const StepType& stepTypeNamed(const QString& key)
+{
+    return stepTypes().at(choiceNamed(namesOf(StepKind()), key));
 }
 
 FlowStep FlowStep::of(StepKind kind)

@@ -62,6 +62,7 @@ struct StepType {
 
 const std::vector<StepType>& stepTypes(); ///< In the order of StepKind.
 const StepType& typeOf(StepKind kind);
+QStringList namesOf(StepKind kind);                ///< Every type's key.
 const StepType& stepTypeNamed(const QString& key); ///< Throws Error, naming the valid ones.
 
 Json flowSchema(); ///< The JSON Schema of one flow.

@@ -13,7 +13,7 @@ QString expandPlaceholders(const QString& text, const std::function<QString(cons
     QString expanded;
     qsizetype copied = 0;
     for (const QRegularExpressionMatch& match : placeholder.globalMatch(text)) {
-        expanded += text.sliced(copied, match.capturedStart() - copied) + valueOf(match.captured(1).trimmed());
+        expanded += text.sliced(copied, match.capturedStart() - copied) + valueOf(match.captured(1));
         copied = match.capturedEnd();
     }
     return expanded + text.sliced(copied);
