@@ -19,15 +19,18 @@ QByteArray binaryXml(const QByteArray& records)
     return "@\x06string\x08\063http://schemas.microsoft.com/2003/10/Serialization/" + records;
 }
 
+// NOLINTBEGIN(modernize-raw-string-literal): moc 6.4 would lose the class below.
 QByteArray jsonWrapper(const QByteArray& content)
 {
-    return R"({"metadata":{"folder":"in"},"body":")" + content.toBase64() + R"(","interchangeId":"i-1"})";
+    return "{\"metadata\":{\"folder\":\"in\"},\"body\":\"" + content.toBase64() + "\",\"interchangeId\":\"i-1\"}";
 }
 
 QByteArray oddJson()
 {
-    return R"({"a":1.10,"a" : [1e2,{}],"s":"x,\"{\\"})";
+    return "{\"a\":1.10,\"a\" : [1e2,{}],\"s\":\"x,\\\"{\\\\\"}";
 }
+
+// NOLINTEND(modernize-raw-string-literal)
 
 Body amqpMap()
 {

@@ -1,5 +1,7 @@
+#include "support/http_client.h"
 #include "support/paths.h"
 #include "support/registry.h"
+#include "support/running_broker.h"
 #include "tests/ui/messages/message_steps.h"
 
 #include <Qsci/qsciscintilla.h>
@@ -86,6 +88,20 @@ private slots:
         clickRow(messageTable(explorer), 1);
         UI_COMPARE(bodyText(explorer).count('x'), 200'000);
         UI_VERIFY(explorer.find<QsciScintilla>("body")->verticalScrollBar()->maximum() > 0);
+    }
+
+    void followsAClaimCheck()
+    {
+        RunningBroker broker(oneQueue());
+        const HttpResponse stored =
+            HttpClient(broker.port()).request("PUT", "/blobs/inbox/order.gz", gzipped("an order"));
+        QCOMPARE(stored.status, 201);
+        const Explorer explorer(broker.ownerConnectionString());
+        explorer.send("work", {textMessage("a", fromJson<QString>(parseJson(stored.body)["url"]).toUtf8())});
+        explorer.goTo("work");
+        UI_COMPARE(bodyText(explorer), "an order");
+        chooseItem(explorer, "bodyLayer", "As sent");
+        UI_VERIFY(bodyText(explorer).contains("/blobs/inbox/order.gz"));
     }
 
     void saysThatAClaimedBlobIsMissing()

@@ -100,6 +100,8 @@ void ResubmitDialog::forecast()
         ActionRequest dryRun = request();
         if (const QString warning = m_broker.messageTools().lockWarning(m_source, dryRun); !warning.isEmpty()) {
             m_warning->showMessage(State::Warning, warning);
+        } else {
+            m_warning->dismiss();
         }
         dryRun.dryRun = true;
         m_dryRun = std::make_unique<client::Job>();
