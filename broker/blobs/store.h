@@ -48,7 +48,8 @@ public:
     void get(const BlobName& name, Reply<Blob> reply);
 
     /// A signed URL that works, and keeps the blob, for that long on the broker's clock. A link to write with may come
-    /// before its blob. `origin` replaces the broker's own, for a client that knows it by another name. Throws Error.
+    /// before its blob. `origin` replaces the broker's own, for a client that knows it by another name.
+    /// Write it out with QUrl::FullyEncoded. Throws Error.
     QUrl link(const BlobName& name, Duration validity, Permission permission = Permission::Read,
               const QUrl& origin = {});
 
@@ -65,8 +66,13 @@ public:
     void setPinned(const BlobName& name, bool isPinned);
 
 private:
-    class Parts;
+    struct Parts;
     std::unique_ptr<Parts> m_parts;
 };
+
+/// Throws Error unless a link may be valid for that long.
+void checkValidity(Duration validity);
+
+Error noSuchBlob(const BlobName& name);
 
 } // namespace busbar::blobs

@@ -124,7 +124,10 @@ void Connection::upgradeToWebSocket()
 void Connection::serveAmqp(QIODevice* stream, std::function<void()> close)
 {
     m_deadline.stop();
-    amqp::serve({stream, m_isLoopback, std::move(close)}, m_services.engine, m_services.access);
+    const QString transport =
+        QString("AMQP") + (stream == m_socket ? "" : " over WebSocket") + (m_isEncrypted ? " over TLS" : "");
+    amqp::serve({stream, m_isLoopback, std::move(close), http::peerName(*m_socket), transport}, m_services.engine,
+                m_services.access);
 }
 
 void Connection::hangUp()

@@ -1,12 +1,15 @@
 #include "host/host.h"
 
+#include "blobs/store.h"
 #include "host/certificate.h"
 #include "host/connection.h"
 #include "host/listener.h"
 #include "host/platform.h"
 #include "http/admin/admin_api.h"
+#include "http/blobs/blob_api.h"
 #include "http/control/control_api.h"
 #include "http/health.h"
+#include "http/pubsub/service.h"
 #include "http/rest/rest_api.h"
 #include "store/open.h"
 
@@ -51,6 +54,16 @@ ConnectionString publicAddress(const std::optional<QHostAddress>& bind, quint16 
     return address;
 }
 
+template <typename T>
+std::vector<T> joined(std::initializer_list<std::vector<T>> lists)
+{
+    std::vector<T> all;
+    for (const std::vector<T>& list : lists) {
+        all.insert(all.end(), list.begin(), list.end());
+    }
+    return all;
+}
+
 Topology topologyToApply(const Options& options, const engine::Engine& engine)
 {
     if (!options.completeTopology) {
@@ -73,10 +86,11 @@ PortInUse::PortInUse(quint16 port)
 /// In the order they start. They stop in reverse: connections close first, and the store commits last.
 struct Host::Parts {
     explicit Parts(const Options& options)
-        : certificate(options.certificate, options.dataFolder),
+        : dataFolder(options.dataFolder), certificate(options.certificate, options.dataFolder),
           storage(options.dataFolder ? store::openFolder(*options.dataFolder) : store::openInMemory()),
           engine(*storage, clock), access(engine, keysFor(options), options.emulatorKey), requests(access),
           listener(options.bind, options.ports), address(publicAddress(options.bind, listener.ports().first())),
+          blobs(engine, dataFolder, address.httpUrl()), pubSub(engine, blobs),
           http{engine, http::Gate(access, options.allowedHosts), http::Router(apis()), requests, options.greetingTime},
           services{engine, access, http, certificate, options.greetingTime}, connectionLimit(options.connectionLimit)
     {
@@ -87,9 +101,25 @@ struct Host::Parts {
     {
         const http::HostFacts facts{.connectionString = [this] { return address.toString(); },
                                     .certificatePath = [this] { return certificate.path(); },
-                                    .requests = &requests};
-        return {http::healthApi(), http::controlDescriptionApi(), http::controlApi(engine, access, facts),
-                http::restApi(engine), http::adminApi(engine)};
+                                    .regenerateKey = [this](QString RootKeys::* key) { regenerate(key); }};
+        const auto featureRoutes = joined<http::Route>({pubSub.controlRoutes(access), http::blobControlRoutes(blobs)});
+        return joined<http::Api>({{http::healthApi(), http::controlApi(engine, access, facts, featureRoutes)},
+                                  {http::restApi(engine)},
+                                  http::blobApis(blobs),
+                                  pubSub.apis(),
+                                  {http::adminApi(engine)}});
+    }
+
+    void regenerate(QString RootKeys::* key)
+    {
+        RootKeys inForce = access.keys();
+        inForce.*key = randomKey();
+        if (dataFolder) {
+            RootKeys stored = readKeys(*dataFolder).value_or(RootKeys::random()); // Without this run's --key.
+            stored.*key = inForce.*key;
+            writeKeys(*dataFolder, stored);
+        }
+        access.setKeys(inForce);
     }
 
     ConnectionString addressWith(const QString& key) const
@@ -112,6 +142,7 @@ struct Host::Parts {
         turnAway(socket);
     }
 
+    std::optional<QString> dataFolder;
     Certificate certificate;
     std::unique_ptr<engine::Storage> storage;
     engine::Clock clock;
@@ -120,6 +151,8 @@ struct Host::Parts {
     http::RequestLog requests;
     Listener listener;
     ConnectionString address;
+    blobs::Store blobs;
+    http::pubsub::Service pubSub;
     http::Server http;
     Services services;
     int connectionLimit;
@@ -180,6 +213,11 @@ const ApplyReport& Host::topologyReport() const
 engine::Engine& Host::engine()
 {
     return m_parts->engine;
+}
+
+blobs::Store& Host::blobs()
+{
+    return m_parts->blobs;
 }
 
 } // namespace busbar::host

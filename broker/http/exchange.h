@@ -24,6 +24,10 @@ public:
     /// Answers with the API's form of the error. Ends a stream.
     virtual void fail(const Error& error) = 0;
 
+    /// For injected faults: closes the connection without an answer, or holds the answer on the broker's clock.
+    virtual void drop() = 0;
+    virtual void delayAnswer(Duration delay) = 0;
+
     /// Answers 200 with a body that lasts until the client leaves or its token expires, as server-sent events do.
     virtual void beginStream(const QByteArray& contentType) = 0;
     virtual void stream(const QByteArray& bytes) = 0;
@@ -32,16 +36,22 @@ public:
     /// memory.
     virtual bool isBehind() const = 0;
 
+    /// Fails with the Error that `step` throws, if any.
+    void attempt(const std::function<void()>& step)
+    {
+        try {
+            step();
+        } catch (const Error& error) {
+            fail(error);
+        }
+    }
+
     /// For an asynchronous call: responds with what `answer` makes of its value, or fails with the error of either.
     template <typename T>
     Reply<T> reply(std::function<Response(const T&)> answer)
     {
         return {this, [this, answer = std::move(answer)](const Result<T>& result) {
-                    try {
-                        respond(answer(result.value()));
-                    } catch (const Error& error) {
-                        fail(error);
-                    }
+                    attempt([&] { respond(answer(result.value())); });
                 }};
     }
 

@@ -56,6 +56,12 @@ void Request::require(Right right) const
     here.require(entity().path(), right);
 }
 
+QString clientName(const Request& request, const QString& api)
+{
+    const QString agent = QString::fromUtf8(request.header("User-Agent").value_or("").left(60));
+    return request.peer + " (" + api + (agent.isEmpty() ? "" : ", " + agent) + ')';
+}
+
 int statusOf(ErrorKind kind)
 {
     switch (kind) {

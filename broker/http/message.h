@@ -60,6 +60,9 @@ struct Response {
     Headers headers;
 };
 
+/// For the trace: `127.0.0.1:50312 (REST, curl/8.5.0)`.
+QString clientName(const Request& request, const QString& api);
+
 /// The status that every API answers an error with.
 int statusOf(ErrorKind kind);
 

@@ -28,6 +28,8 @@ public:
     const Request& request() const override { return *m_request; }
     void respond(Response response) override;
     void fail(const Error& error) override;
+    void drop() override;
+    void delayAnswer(Duration delay) override;
     void beginStream(const QByteArray& contentType) override;
     void stream(const QByteArray& bytes) override;
     bool isBehind() const override;
@@ -67,7 +69,19 @@ public:
         }
         m_state = State::Answering;
         dropExchange();
-        sayWhenDurable([this, response = std::move(response)] { finish(response); });
+        m_server.engine.clock().after(std::exchange(m_answerDelay, {}), this, [this, response = std::move(response)] {
+            sayWhenDurable([this, response] { finish(response); });
+        });
+    }
+
+    void delayAnswer(Duration delay) { m_answerDelay = delay; }
+
+    void hangUp()
+    {
+        m_state = State::Closed;
+        m_deadline.stop();
+        dropExchange();
+        m_peer.hangUp();
     }
 
     void fail(const Error& error) { respond(refusal(error)); }
@@ -308,14 +322,6 @@ private:
         }
     }
 
-    void hangUp()
-    {
-        m_state = State::Closed;
-        m_deadline.stop();
-        dropExchange();
-        m_peer.hangUp();
-    }
-
     Peer m_peer;
     const Server& m_server;
     QString m_peerName = peerName(*m_peer.socket);
@@ -330,6 +336,7 @@ private:
     Router::Match m_match{};
     QPointer<Exchange> m_exchange;
     std::optional<Time> m_startedAt; ///< Until the request is logged.
+    Duration m_answerDelay{};
     Bytes m_unsent;
 };
 
@@ -349,6 +356,20 @@ void OpenExchange::fail(const Error& error)
 {
     if (isOpen()) {
         m_connection.fail(error);
+    }
+}
+
+void OpenExchange::drop()
+{
+    if (isOpen()) {
+        m_connection.hangUp();
+    }
+}
+
+void OpenExchange::delayAnswer(Duration delay)
+{
+    if (isOpen()) {
+        m_connection.delayAnswer(delay);
     }
 }
 

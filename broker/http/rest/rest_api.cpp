@@ -2,6 +2,7 @@
 
 #include "engine/engine.h"
 #include "http/azure_error.h"
+#include "http/disturbance.h"
 #include "http/rest/incoming.h"
 #include "http/rest/outgoing.h"
 
@@ -21,9 +22,8 @@ public:
     LongPoll(engine::Engine& engine, Exchange& exchange, ReceiveMode mode) : QObject(&exchange), m_exchange(exchange)
     {
         const Request& request = exchange.request();
-        request.require(Right::Listen);
         const qint64 wait = std::min(request.number(u"timeout").value_or(defaultWaitSeconds), longestWaitSeconds);
-        m_receiver = engine.openReceiver(request.entity(), {mode},
+        m_receiver = engine.openReceiver(request.entity(), {.mode = mode, .name = clientName(request, "REST")},
                                          {.delivered = [this](const engine::Delivery& delivery) { deliver(delivery); },
                                           .closed = [this](const Error& error) { m_exchange.fail(error); },
                                           .drained = [this] { m_exchange.respond({204}); }});
@@ -36,11 +36,7 @@ public:
 private:
     void deliver(const engine::Delivery& delivery)
     {
-        try {
-            m_exchange.respond(rest::messageAnswer(m_exchange.request(), delivery.decoded()));
-        } catch (const Error& error) {
-            m_exchange.fail(error);
-        }
+        m_exchange.attempt([&] { m_exchange.respond(rest::messageAnswer(m_exchange.request(), delivery.decoded())); });
     }
 
     Exchange& m_exchange;
@@ -49,18 +45,39 @@ private:
 
 void sendMessages(engine::Engine& engine, Exchange& exchange)
 {
+    const Request& request = exchange.request();
     std::vector<EncodedMessage> encoded;
-    for (const Message& message : rest::readMessages(exchange.request())) {
+    for (const Message& message : rest::readMessages(request)) {
         encoded.push_back(encode(message));
     }
-    engine.send(exchange.request().entity(), std::move(encoded));
-    exchange.respond({201});
+    if (passFaults(engine, exchange, request.entity(), FaultCall::Send)) {
+        engine.send(request.entity(), std::move(encoded), nullptr, {}, clientName(request, "REST"));
+        exchange.respond({201});
+    }
 }
 
-QUuid lockTokenOf(const Request& request)
+void receiveMessage(engine::Engine& engine, Exchange& exchange, ReceiveMode mode)
 {
+    exchange.request().require(Right::Listen);
+    receiveAfterFaults(engine, exchange, exchange.request().entity(),
+                       [&engine, &exchange, mode] { new LongPoll(engine, exchange, mode); });
+}
+
+/// Without an outcome it renews the lock.
+void useLock(engine::Engine& engine, Exchange& exchange, std::optional<Outcome> outcome)
+{
+    const Request& request = exchange.request();
     request.require(Right::Listen);
-    return QUuid::fromString(request.captures.value("lockToken"));
+    const QUuid token = QUuid::fromString(request.captures.value("lockToken"));
+    if (!passFaults(engine, exchange, request.entity(), FaultCall::Settle, token)) {
+        return;
+    }
+    if (outcome) {
+        engine.settle(request.entity(), token, {*outcome});
+    } else {
+        engine.renewLock(request.entity(), token);
+    }
+    exchange.respond({});
 }
 
 /// Azure documents two statuses here that differ from its other APIs'.
@@ -87,17 +104,10 @@ Api restApi(engine::Engine& engine)
     };
     const auto send = [&engine](Exchange& exchange) { sendMessages(engine, exchange); };
     const auto receive = [&engine](ReceiveMode mode) {
-        return [&engine, mode](Exchange& exchange) { new LongPoll(engine, exchange, mode); };
+        return [&engine, mode](Exchange& exchange) { receiveMessage(engine, exchange, mode); };
     };
-    const auto settle = [&engine](Outcome outcome) {
-        return [&engine, outcome](Exchange& exchange) {
-            engine.settle(exchange.request().entity(), lockTokenOf(exchange.request()), {outcome});
-            exchange.respond({});
-        };
-    };
-    const auto renew = [&engine](Exchange& exchange) {
-        engine.renewLock(exchange.request().entity(), lockTokenOf(exchange.request()));
-        exchange.respond({});
+    const auto settle = [&engine](std::optional<Outcome> outcome) {
+        return [&engine, outcome](Exchange& exchange) { useLock(engine, exchange, outcome); };
     };
 
     const QString messages = "{entity...}/messages";
@@ -110,7 +120,7 @@ Api restApi(engine::Engine& engine)
                 {"DELETE", messages + "/head", receive(ReceiveMode::ReceiveAndDelete)},
                 {"DELETE", locked, settle(Outcome::Complete)},
                 {"PUT", locked, settle(Outcome::Abandon)},
-                {"POST", locked, renew},
+                {"POST", locked, settle(std::nullopt)},
             }};
 }
 

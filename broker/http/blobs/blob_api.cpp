@@ -1,0 +1,204 @@
+#include "http/blobs/blob_api.h"
+
+#include "blobs/store.h"
+#include "http/json_error.h"
+#include "model/json.h"
+
+#include <QRegularExpression>
+
+namespace busbar::http {
+namespace {
+
+using blobs::Permission;
+
+BlobName blobNamedBy(const Request& request)
+{
+    return {request.captures.value("container").toLower(), request.captures.value("name")};
+}
+
+QUrl requestedUrl(const Request& request)
+{
+    return QUrl::fromEncoded(request.origin.toUtf8() + request.target);
+}
+
+/// Azure's storage SDKs read these.
+Headers blobHeaders(const blobs::BlobInfo& info)
+{
+    return {{"ETag", '"' + info.version.toLatin1() + '"'},
+            {"Last-Modified", httpDate(info.storedAt)},
+            {"x-ms-blob-type", "BlockBlob"}};
+}
+
+/// Cuts the answer down to a range of the form `bytes=FIRST-[LAST]`. Any other form is ignored, as HTTP allows.
+Response withinRange(const Request& request, Response whole)
+{
+    static const QRegularExpression form(R"(\Abytes=(\d{1,18})-(\d{0,18})\z)");
+    const QRegularExpressionMatch range =
+        form.match(request.header("x-ms-range").value_or(request.header("Range").value_or("")));
+    if (!range.hasMatch()) {
+        return whole;
+    }
+    const qint64 size = whole.body.size();
+    const qint64 first = range.captured(1).toLongLong();
+    const qint64 last = range.captured(2).isEmpty() ? size - 1 : std::min(range.captured(2).toLongLong(), size - 1);
+    if (first > last) {
+        Response refusal = jsonError(416, "InvalidRange", QString("The blob has %1 bytes.").arg(size));
+        refusal.headers = {{"Content-Range", "bytes */" + QByteArray::number(size)},
+                           {"x-ms-error-code", "InvalidRange"}};
+        return refusal;
+    }
+    whole.status = 206;
+    whole.body = whole.body.mid(first, last - first + 1);
+    whole.headers.push_back({"Content-Range", QString("bytes %1-%2/%3").arg(first).arg(last).arg(size).toLatin1()});
+    return whole;
+}
+
+void download(blobs::Store& store, Exchange& exchange)
+{
+    const Request& request = exchange.request();
+    store.checkLink(requestedUrl(request), Permission::Read);
+    const BlobName name = blobNamedBy(request);
+    const std::optional<blobs::BlobInfo> info = store.find(name);
+    if (!info) {
+        throw blobs::noSuchBlob(name);
+    }
+    Response response{.contentType =
+                          info->contentType.isEmpty() ? "application/octet-stream" : info->contentType.toUtf8(),
+                      .headers = blobHeaders(*info)};
+
+    // A browser must not run a blob as a page of the broker's origin, which the broker trusts.
+    response.headers.insert(response.headers.end(), {{"Content-Security-Policy", "sandbox; default-src 'none'"},
+                                                     {"X-Content-Type-Options", "nosniff"},
+                                                     {"Accept-Ranges", "bytes"}});
+    if (request.method == "HEAD") {
+        response.headers.push_back({"Content-Length", QByteArray::number(info->size)});
+        exchange.respond(response);
+        return;
+    }
+    store.get(name, exchange.reply<blobs::Blob>([&request, response](const blobs::Blob& blob) {
+        return withinRange(request, {200, response.contentType, blob.content, response.headers});
+    }));
+}
+
+/// `act` makes the answer's body, once the blob is stored.
+void upload(blobs::Store& store, Exchange& exchange, std::function<QByteArray()> act)
+{
+    const Request& request = exchange.request();
+    const BlobName name = blobNamedBy(request);
+    const QByteArray type =
+        request.header("x-ms-blob-content-type").value_or(request.header("Content-Type").value_or(""));
+    store.put(name, {request.body, type.left(1024)}, exchange.reply<Done>([&store, name, act = std::move(act)](Done) {
+        const QByteArray body = act();
+        return Response{201, body.isEmpty() ? "" : "application/json", body, blobHeaders(*store.find(name))};
+    }));
+}
+
+Duration validityOf(const Request& request)
+{
+    const std::optional<QString> text = request.parameter(u"validFor");
+    const Duration validity = text ? parseDuration(QString(*text).replace('+', ' ')) : std::chrono::days(7);
+    blobs::checkValidity(validity);
+    return validity;
+}
+
+/// A link to read with and, if asked, one to write with.
+QByteArray linksFor(blobs::Store& store, const Request& request, bool mayWrite)
+{
+    const auto link = [&](Permission permission) {
+        const QUrl url = store.link(blobNamedBy(request), validityOf(request), permission, QUrl(request.origin));
+        return toJson(url.toString(QUrl::FullyEncoded));
+    };
+    Json links{{"url", link(Permission::Read)}};
+    if (mayWrite) {
+        links["uploadUrl"] = link(Permission::Write);
+    }
+    return printJson(links);
+}
+
+/// Azure's APIs name a subscription of the topic `blobs`, or give their version.
+bool meansBlob(const Request& request)
+{
+    return request.parameter(u"sig") || (!request.parameter(u"api-version") &&
+                                         request.segments[1].compare("subscriptions", Qt::CaseInsensitive) != 0);
+}
+
+Response blobRefusal(const Request& request, const Error& error)
+{
+    return error.kind() == ErrorKind::EntityNotFound ? jsonError(404, "BlobNotFound", error.message())
+                                                     : jsonRefusal(request, error);
+}
+
+Response linkRefusal(const Request& request, const Error& error)
+{
+    return error.kind() == ErrorKind::Unauthorized ? jsonError(403, "AuthenticationFailed", error.message())
+                                                   : blobRefusal(request, error);
+}
+
+constexpr const char* blobPattern = "blobs/{container}/{name...}";
+
+Api blobApiForTokens(blobs::Store& store)
+{
+    const auto admit = [](Right right, qint64 limit) {
+        return [=](const Request& request) {
+            request.grant.require(request.path, Right::Send);
+            request.grant.require(request.path, right);
+            blobNamedBy(request).validate();
+            validityOf(request);
+            return limit;
+        };
+    };
+    const auto put = [&store](Exchange& exchange) {
+        upload(store, exchange, [&] { return linksFor(store, exchange.request(), false); });
+    };
+    const auto sign = [&store](Exchange& exchange) {
+        exchange.respond({200, "application/json", linksFor(store, exchange.request(), true)});
+    };
+    const auto isUnsigned = [](const Request& request) { return meansBlob(request) && !request.parameter(u"sig"); };
+    return {Credentials::TokenOrKey,
+            blobRefusal,
+            {{"PUT", blobPattern, put, admit(Right::Send, largestBlob), isUnsigned},
+             {"POST", blobPattern, sign, admit(Right::Listen, defaultBodyLimit), isUnsigned}}};
+}
+
+Api blobApiForLinks(blobs::Store& store)
+{
+    const auto get = [&store](Exchange& exchange) { download(store, exchange); };
+    const auto put = [&store](Exchange& exchange) { upload(store, exchange, [] { return QByteArray(); }); };
+    const auto admit = [&store](const Request& request) {
+        store.checkLink(requestedUrl(request), Permission::Write);
+        if (request.parameter(u"comp") || request.header("x-ms-copy-source")) {
+            throw Error(ErrorKind::InvalidArgument,
+                        "A blob is uploaded whole, in one request: blocks, copies and metadata are not supported.");
+        }
+        return largestBlob;
+    };
+    const auto refuse = [](Exchange& exchange) {
+        exchange.respond(methodNotAllowed(exchange.request(), "GET, HEAD, PUT"));
+    };
+    return {Credentials::None,
+            linkRefusal,
+            {{"GET", blobPattern, get, {}, meansBlob},
+             {"HEAD", blobPattern, get, {}, meansBlob},
+             {"PUT", blobPattern, put, admit, meansBlob},
+             {{}, blobPattern, refuse, {}, meansBlob}}};
+}
+
+} // namespace
+
+std::vector<Api> blobApis(blobs::Store& store)
+{
+    return {blobApiForTokens(store), blobApiForLinks(store)};
+}
+
+std::vector<Route> blobControlRoutes(blobs::Store& store)
+{
+    const auto read = [&store](Exchange& exchange) {
+        exchange.request().grant.require({}, Right::Listen);
+        store.get(BlobName::parse(exchange.request().parameter(u"path").value_or("")),
+                  exchange.reply<blobs::Blob>(
+                      [](const blobs::Blob& blob) { return Response{200, "application/octet-stream", blob.content}; }));
+    };
+    return {{"GET", "blob", read}};
+}
+
+} // namespace busbar::http
