@@ -1,0 +1,304 @@
+#include "ui/flows/flow_view.h"
+
+#include "ui/flows/flow_editor.h"
+#include "ui/flows/flow_text.h"
+#include "ui/flows/run_history.h"
+#include "ui/theme/icons.h"
+#include "ui/widgets/banner.h"
+#include "ui/widgets/copy_field.h"
+#include "ui/widgets/helpers.h"
+#include "ui/widgets/prompts.h"
+
+#include <QAction>
+#include <QLineEdit>
+#include <QPushButton>
+#include <QStackedWidget>
+#include <QTabBar>
+#include <QToolButton>
+#include <QUrlQuery>
+
+namespace busbar::ui {
+namespace {
+
+constexpr int runsTab = 0;
+constexpr int definitionTab = 1;
+
+} // namespace
+
+FlowView::FlowView(client::Flows& flows, const Catalog& catalog, QWidget* parent)
+    : QWidget(parent), m_flows(flows), m_title(named(headingLabel({}, 1.3), "flowTitle", {})),
+      m_name(named(new QLineEdit, "flowName", tr("The flow's name"))),
+      m_state(named(plainLabel({}, State::Muted), "flowState", {})),
+      m_tabBar(named(new QTabBar, "flowTabs", tr("Tabs"))), m_poll(new QAction(icon("zap"), tr("Poll now"), this)),
+      m_toggle(new QAction(this)), m_delete(new QAction(icon("trash-2"), tr("Delete…"), this)), m_commands(new QWidget),
+      m_condition(named(new Banner, "flowCondition", {})), m_banner(named(new Banner, "flowBanner", {})),
+      m_url(named(new CopyField(tr("Trigger URL"), 2), "triggerUrl", {})), m_stack(new QStackedWidget),
+      m_history(new RunHistory(flows)), m_editor(new FlowEditor(catalog)),
+      m_revert(named(new QPushButton, "revertFlow", {})), m_save(named(new QPushButton, "saveFlow", {}))
+{
+    m_stack->insertWidget(runsTab, m_history);
+    m_stack->insertWidget(definitionTab, makeDefinition());
+    auto* layout = tightLayout<QVBoxLayout>(this);
+    layout->addLayout(makeHeader());
+    layout->addWidget(separatorLine());
+    layout->addWidget(m_condition);
+    layout->addWidget(m_urlRow = makeTriggerUrl());
+    layout->addWidget(m_stack, 1);
+    layout->addWidget(m_banner);
+
+    connect(m_tabBar, &QTabBar::currentChanged, m_stack, &QStackedWidget::setCurrentIndex);
+    connect(m_editor, &FlowEditor::changed, this, &FlowView::noteEdits);
+    connect(m_name, &QLineEdit::textEdited, this, &FlowView::noteEdits);
+    connect(m_history, &RunHistory::traceRequested, this, &FlowView::traceRequested);
+    connect(m_history, &RunHistory::failed, m_banner, &Banner::showError);
+    connect(m_poll, &QAction::triggered, this, [this] { m_flows.pollNow(flowName(), adoptingTheAnswer()); });
+    connect(m_toggle, &QAction::triggered, this, &FlowView::toggle);
+    connect(m_delete, &QAction::triggered, this, &FlowView::remove);
+}
+
+QLayout* FlowView::makeHeader()
+{
+    m_title->setMinimumWidth(1);
+    m_state->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+    m_name->setPlaceholderText(tr("Name"));
+    m_name->setFixedWidth(260);
+    m_poll->setToolTip(tr("Look for messages now, instead of after the poll or retry interval"));
+    m_tabBar->setDrawBase(false);
+    m_tabBar->setExpanding(false);
+    m_tabBar->setUsesScrollButtons(false);
+    m_tabBar->insertTab(runsTab, tr("Runs"));
+    m_tabBar->insertTab(definitionTab, tr("Definition"));
+    QToolButton* remove = named(actionButton(m_delete), "deleteFlow", tr("Delete the flow"));
+    remove->setToolButtonStyle(Qt::ToolButtonIconOnly);
+
+    auto* commands = tightLayout<QHBoxLayout>(m_commands);
+    commands->addWidget(m_tabBar, 0, Qt::AlignBottom);
+    commands->addSpacing(14);
+    commands->addWidget(named(actionButton(m_poll), "pollFlow", {}));
+    commands->addWidget(named(actionButton(m_toggle), "toggleFlow", {}));
+    commands->addWidget(remove);
+
+    auto* row = new QHBoxLayout;
+    row->setContentsMargins(16, 0, 8, 0);
+    row->setSpacing(12);
+    row->addStrut(m_tabBar->sizeHint().height() + 8);
+    row->addWidget(m_title);
+    row->addWidget(m_name);
+    row->addWidget(m_state, 1);
+    row->addWidget(m_commands);
+    return row;
+}
+
+QWidget* FlowView::makeTriggerUrl()
+{
+    auto* replace = named(new QPushButton(tr("Regenerate…")), "regenerateUrl", tr("Regenerate the URL"));
+    connect(replace, &QPushButton::clicked, this, &FlowView::replaceUrl);
+    QLabel* label = plainLabel(tr("POST to"));
+    label->setContentsMargins(0, 5, 6, 0);
+
+    auto* panel = new QWidget;
+    auto* row = new QHBoxLayout(panel);
+    row->setContentsMargins(16, 10, 16, 2);
+    row->addWidget(label, 0, Qt::AlignTop);
+    row->addWidget(m_url, 1);
+    row->addWidget(replace, 0, Qt::AlignTop);
+    return panel;
+}
+
+QWidget* FlowView::makeDefinition()
+{
+    m_save->setDefault(true);
+    connect(m_save, &QPushButton::clicked, this, [this] { save({this, [](const Result<>&) {}}); });
+    connect(m_revert, &QPushButton::clicked, this, [this] {
+        revert();
+        if (m_isDraft) {
+            emit left();
+        }
+    });
+    auto* buttons = new QHBoxLayout;
+    buttons->setContentsMargins(16, 8, 16, 8);
+    buttons->setSpacing(6);
+    buttons->addStretch();
+    buttons->addWidget(m_revert);
+    buttons->addWidget(m_save);
+
+    auto* page = new QWidget;
+    auto* column = tightLayout<QVBoxLayout>(page);
+    column->addWidget(m_editor, 1);
+    column->addWidget(separatorLine());
+    column->addLayout(buttons);
+    return page;
+}
+
+void FlowView::showFlow(const FlowInfo& flow)
+{
+    m_isDraft = false;
+    m_flow = flow;
+    m_history->showFlow(flow);
+    m_tabBar->setCurrentIndex(runsTab);
+    m_conditionText.clear();
+    m_condition->dismiss();
+    revert();
+    showState();
+}
+
+void FlowView::follow(const FlowInfo& flow)
+{
+    m_flow = flow;
+    if (!m_editor->isEdited() && !m_editor->holds(flow.flow)) {
+        m_editor->load(flow.flow);
+    }
+    m_history->showFlow(flow);
+    showState();
+}
+
+void FlowView::showDraft(const Flow& flow)
+{
+    m_isDraft = true;
+    m_flow = {flow};
+    m_tabBar->setCurrentIndex(definitionTab);
+    revert();
+    showState();
+    m_editor->goToProblem();
+}
+
+bool FlowView::isEdited() const
+{
+    return m_editor->isEdited() || (m_isDraft && m_name->text() != flowName());
+}
+
+void FlowView::revert()
+{
+    m_banner->dismiss();
+    m_name->setText(flowName());
+    m_editor->load(m_flow.flow);
+}
+
+void FlowView::showState()
+{
+    const Flow& flow = m_flow.flow;
+    m_title->setText(m_isDraft ? tr("New flow") : flow.name);
+    m_name->setVisible(m_isDraft);
+    m_commands->setVisible(!m_isDraft);
+    m_state->setText(m_isDraft ? tr("It starts as soon as it is created.")
+                               : tr("%1 · %2 running · %3 succeeded · %4 failed")
+                                     .arg(markOf(m_flow).text, formatCount(m_flow.running),
+                                          formatCount(m_flow.succeeded), formatCount(m_flow.failed)));
+    m_poll->setEnabled(flow.enabled && flow.trigger.kind == StepKind::Message);
+    m_toggle->setText(flow.enabled ? tr("Disable") : tr("Enable"));
+    m_toggle->setIcon(icon(flow.enabled ? "pause" : "play"));
+    m_urlRow->setVisible(!m_flow.triggerUrl.isEmpty());
+    if (m_url->property("shown") != m_flow.triggerUrl) {
+        m_url->setProperty("shown", m_flow.triggerUrl);
+        m_url->setText(m_flow.triggerUrl, QUrlQuery(QUrl(m_flow.triggerUrl)).queryItemValue("sig"));
+    }
+
+    const QString condition = flow.enabled ? m_flow.problem : tr("This flow is disabled. ") + hostsSentence(flow);
+    if (condition.isEmpty()) {
+        m_condition->dismiss();
+    } else if (condition != m_conditionText) {
+        m_condition->showMessage(flow.enabled ? State::Error : State::Info, condition);
+    }
+    m_conditionText = condition;
+}
+
+void FlowView::noteEdits()
+{
+    m_revert->setText(m_isDraft ? tr("Cancel") : tr("Revert"));
+    m_save->setText(m_isDraft ? tr("Create") : tr("Save"));
+    m_revert->setEnabled(m_isDraft || isEdited());
+    m_save->setEnabled(m_isDraft || isEdited());
+    m_tabBar->setTabText(definitionTab, isEdited() ? tr("Definition •") : tr("Definition"));
+    emit edited();
+}
+
+void FlowView::save(Reply<> reply)
+{
+    const auto finish = [this, reply = std::move(reply), name = flowName()](const Result<FlowInfo>& result) {
+        setEnabled(true);
+        if (!result.ok()) {
+            m_tabBar->setCurrentIndex(definitionTab);
+            m_banner->showError(result.error());
+            reply(result.error());
+            return;
+        }
+        if (name == flowName()) {
+            m_editor->load(result.value().flow);
+            m_name->setText(name);
+            noteEdits();
+            m_banner->showMessage(State::Success, tr("Saved."));
+        }
+        emit stored(result.value());
+        reply(Done());
+    };
+    try {
+        m_tabBar->setCurrentIndex(definitionTab);
+        Flow flow = m_editor->edited(m_flow.flow);
+        flow.name = m_name->text().trimmed();
+        setEnabled(false); // What is typed before the answer would be overwritten by it.
+        if (m_isDraft) {
+            m_flows.create(flow, {this, finish});
+        } else {
+            m_flows.save(flow, {this, finish});
+        }
+    } catch (const Error& error) {
+        finish(error);
+    }
+}
+
+void FlowView::toggle()
+{
+    const Flow& flow = m_flow.flow;
+    const auto proceed = [this, name = flow.name, enable = !flow.enabled] {
+        m_flows.setEnabled(name, enable, adoptingTheAnswer());
+    };
+    if (!flow.enabled && !hostsOf(flow).isEmpty()) {
+        confirm(this, tr("Enable %1?").arg(flow.name),
+                tr("It will call these hosts, and may send them your messages:\n\n%1").arg(hostsOf(flow).join('\n')),
+                tr("Enable"), proceed);
+    } else if (flow.enabled && m_flow.running > 0) {
+        confirm(
+            this, tr("Disable %1?").arg(flow.name),
+            tr("This cancels %1. Messages that were locked are delivered again.").arg(countOf(m_flow.running, "run")),
+            tr("Disable"), proceed);
+    } else {
+        proceed();
+    }
+}
+
+void FlowView::remove()
+{
+    confirm(this, tr("Delete the flow %1?").arg(flowName()),
+            tr("Its history goes with it, and runs under way are cancelled.") + keptMessagesWarning(m_flow),
+            tr("Delete"), [this, name = flowName()] {
+                m_flows.remove(name, {this, [this](const Result<>& removed) {
+                                          if (removed.ok()) {
+                                              revert();
+                                              emit left();
+                                          } else {
+                                              m_banner->showError(removed.error());
+                                          }
+                                      }});
+            });
+}
+
+void FlowView::replaceUrl()
+{
+    confirm(this, tr("Regenerate the URL of %1?").arg(flowName()),
+            tr("The present URL stops working, and so do the callback URLs of waiting webhooks."), tr("Regenerate"),
+            [this, name = flowName()] { m_flows.regenerateKey(name, adoptingTheAnswer()); });
+}
+
+Reply<FlowInfo> FlowView::adoptingTheAnswer()
+{
+    return {this, [this](const Result<FlowInfo>& flow) {
+                if (!flow.ok()) {
+                    m_banner->showError(flow.error());
+                } else if (!m_isDraft && flow.value().flow.name == flowName()) {
+                    m_banner->dismiss();
+                    follow(flow.value());
+                }
+            }};
+}
+
+} // namespace busbar::ui
