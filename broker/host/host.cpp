@@ -101,13 +101,15 @@ struct Host::Parts {
     {
         const http::HostFacts facts{.connectionString = [this] { return address.toString(); },
                                     .certificatePath = [this] { return certificate.path(); },
-                                    .regenerateKey = [this](QString RootKeys::* key) { regenerate(key); }};
+                                    .regenerateKey = [this](QString RootKeys::* key) { regenerate(key); },
+                                    .requests = &requests};
         const auto featureRoutes = joined<http::Route>({pubSub.controlRoutes(access), http::blobControlRoutes(blobs)});
-        return joined<http::Api>({{http::healthApi(), http::controlApi(engine, access, facts, featureRoutes)},
-                                  {http::restApi(engine)},
-                                  http::blobApis(blobs),
-                                  pubSub.apis(),
-                                  {http::adminApi(engine)}});
+        return joined<http::Api>(
+            {{http::healthApi(), http::controlDescriptionApi(), http::controlApi(engine, access, facts, featureRoutes)},
+             {http::restApi(engine)},
+             http::blobApis(blobs),
+             pubSub.apis(),
+             {http::adminApi(engine)}});
     }
 
     void regenerate(QString RootKeys::* key)
