@@ -1,8 +1,8 @@
 #include "cli/commands.h"
 #include "cli/console.h"
 #include "cli/platform.h"
+#include "cli/topology_file.h"
 #include "host/host.h"
-#include "topology/files.h"
 
 #include <QCoreApplication>
 
@@ -86,9 +86,9 @@ ExitStatus runServe(const Arguments& arguments)
 {
     host::Options options = hostOptions(arguments);
     if (arguments.has("--topology")) {
-        const topology::Import import = topology::readFile(arguments.text("--topology"));
-        std::ranges::for_each(import.warnings, printWarning);
+        const topology::Import import = readTopologyFile(arguments.text("--topology"), arguments);
         options.topology = import.topology;
+        options.completeTopology = [import](const Topology& stored) { return import.over(stored); };
     }
 
     const QuitOnSignal quitOnSignal;
@@ -111,21 +111,19 @@ Command serveCommand()
                    "Examples:\n"
                    "  busbar serve --topology Config.json\n"
                    "  busbar serve --memory --port 0",
-        .options =
-            {
-                {"--data", "DIR", "Keep data here (default: the user's application data folder)"},
-                {"--memory", {}, "Keep nothing after the run"},
-                {"--topology", "FILE", "Create or update these entities: Busbar's JSON or an emulator Config.json"},
-                {"--bind", "ADDRESS", "Listen on this IP address (default: loopback)"},
-                {"--port", "N", "Listen on this port; 0 picks a free one (default: 5672, 5300, 5671)",
-                 Option::Use::Repeated},
-                {"--key", "KEY", "Replace the primary key for this run"},
-                {"--emulator-key", "WHERE",
-                 "Accept the emulator's public key from: loopback (default), anywhere or off"},
-                {"--allow-host", "NAME", "Also answer HTTP requests for this host name", Option::Use::Repeated},
-                {"--certificate", "FILE", "Use this PEM certificate for TLS (default: one made for localhost)"},
-                {"--private-key", "FILE", "The certificate's PEM private key"},
-            },
+        .options = withTopologyFileOptions({
+            {"--data", "DIR", "Keep data here (default: the user's application data folder)"},
+            {"--memory", {}, "Keep nothing after the run"},
+            {"--topology", "FILE", "Create or update these entities, from a file in any format of 'busbar topology'"},
+            {"--bind", "ADDRESS", "Listen on this IP address (default: loopback)"},
+            {"--port", "N", "Listen on this port; 0 picks a free one (default: 5672, 5300, 5671)",
+             Option::Use::Repeated},
+            {"--key", "KEY", "Replace the primary key for this run"},
+            {"--emulator-key", "WHERE", "Accept the emulator's public key from: loopback (default), anywhere or off"},
+            {"--allow-host", "NAME", "Also answer HTTP requests for this host name", Option::Use::Repeated},
+            {"--certificate", "FILE", "Use this PEM certificate for TLS (default: one made for localhost)"},
+            {"--private-key", "FILE", "The certificate's PEM private key"},
+        }),
         .run = runServe,
     };
 }

@@ -60,16 +60,16 @@ void Shelf::writeFile(const QString& id, const QByteArray& content) const
     }
 }
 
-QByteArray Shelf::read(const QString& id) const
+QByteArray Shelf::read(const QString& id, qint64 offset, qint64 size) const
 {
     if (!m_folder) {
-        return m_memory.value(id);
+        return m_memory.value(id).mid(offset, size);
     }
     QFile file(m_folder->filePath(id));
     if (!file.exists()) {
         throw Error(ErrorKind::EntityNotFound, "The blob's file has been deleted from the data folder.");
     }
-    const QByteArray content = file.open(QIODevice::ReadOnly) ? file.readAll() : QByteArray();
+    QByteArray content = file.open(QIODevice::ReadOnly) && file.seek(offset) ? file.read(size) : QByteArray();
     if (file.error() != QFile::NoError) {
         throw shelfError("read", file.fileName(), file.errorString());
     }

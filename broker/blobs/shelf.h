@@ -19,7 +19,7 @@ public:
 
     /// Returns once the bytes, and the file's name, would survive a power cut.
     void write(const QString& id, const QByteArray& content);
-    QByteArray read(const QString& id) const;
+    QByteArray read(const QString& id, qint64 offset, qint64 size) const;
 
     // These never throw: a file that stays is removed by the next start.
     void remove(const QString& id);

@@ -78,16 +78,17 @@ std::optional<BlobInfo> Store::find(const BlobName& name) const
     return info.version.isEmpty() ? std::nullopt : std::optional(info);
 }
 
-void Store::get(const BlobName& name, Reply<Blob> reply)
+void Store::getPart(const BlobName& name, qint64 offset, qint64 mostBytes, Reply<Blob> reply)
 {
     const std::optional<BlobInfo> info = find(name);
     if (!info) {
         failLater(this, reply, noSuchBlob(name));
         return;
     }
-    const auto read = [&shelf = m_parts->shelf, name, info = *info] {
-        Blob blob{shelf.read(info.version), info.contentType};
-        if (blob.content.size() != info.size) {
+    const qint64 size = std::clamp<qint64>(info->size - offset, 0, mostBytes);
+    const auto read = [&shelf = m_parts->shelf, name, info = *info, offset, size] {
+        Blob blob{shelf.read(info.version, offset, size), info.contentType};
+        if (blob.content.size() != size) {
             throw Error(ErrorKind::EntityNotFound, QString("The file of the blob '%1' is damaged.").arg(name.path()));
         }
         return blob;

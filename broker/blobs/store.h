@@ -45,7 +45,8 @@ public:
     std::optional<BlobInfo> find(const BlobName& name) const;
 
     /// Reads the blob as it is now, even if it is then removed. Answers later; with EntityNotFound if there is none.
-    void get(const BlobName& name, Reply<Blob> reply);
+    void get(const BlobName& name, Reply<Blob> reply) { getPart(name, 0, largestBlob, std::move(reply)); }
+    void getPart(const BlobName& name, qint64 offset, qint64 mostBytes, Reply<Blob> reply);
 
     /// A signed URL that works, and keeps the blob, for that long on the broker's clock. A link to write with may come
     /// before its blob. `origin` replaces the broker's own, for a client that knows it by another name.

@@ -29,28 +29,24 @@ Headers blobHeaders(const blobs::BlobInfo& info)
             {"x-ms-blob-type", "BlockBlob"}};
 }
 
-/// Cuts the answer down to a range of the form `bytes=FIRST-[LAST]`. Any other form is ignored, as HTTP allows.
-Response withinRange(const Request& request, Response whole)
+/// The first and last byte that `bytes=FIRST-[LAST]` asks for. Any other form is ignored, as HTTP allows.
+std::optional<std::pair<qint64, qint64>> requestedRange(const Request& request, qint64 size)
 {
-    static const QRegularExpression form(R"(\Abytes=(\d{1,18})-(\d{0,18})\z)");
+    static const QRegularExpression form(R"(\Abytes=(\d{1,18})-(\d{1,18})?\z)");
     const QRegularExpressionMatch range =
         form.match(request.header("x-ms-range").value_or(request.header("Range").value_or("")));
     if (!range.hasMatch()) {
-        return whole;
+        return std::nullopt;
     }
-    const qint64 size = whole.body.size();
-    const qint64 first = range.captured(1).toLongLong();
-    const qint64 last = range.captured(2).isEmpty() ? size - 1 : std::min(range.captured(2).toLongLong(), size - 1);
-    if (first > last) {
-        Response refusal = jsonError(416, "InvalidRange", QString("The blob has %1 bytes.").arg(size));
-        refusal.headers = {{"Content-Range", "bytes */" + QByteArray::number(size)},
-                           {"x-ms-error-code", "InvalidRange"}};
-        return refusal;
-    }
-    whole.status = 206;
-    whole.body = whole.body.mid(first, last - first + 1);
-    whole.headers.push_back({"Content-Range", QString("bytes %1-%2/%3").arg(first).arg(last).arg(size).toLatin1()});
-    return whole;
+    const qint64 last = range.hasCaptured(2) ? range.captured(2).toLongLong() : size;
+    return std::pair(range.captured(1).toLongLong(), std::min(last, size - 1));
+}
+
+Response rangeRefusal(qint64 size)
+{
+    Response refusal = jsonError(416, "InvalidRange", QString("The blob has %1 bytes.").arg(size));
+    refusal.headers = {{"Content-Range", "bytes */" + QByteArray::number(size)}, {"x-ms-error-code", "InvalidRange"}};
+    return refusal;
 }
 
 void download(blobs::Store& store, Exchange& exchange)
@@ -75,8 +71,19 @@ void download(blobs::Store& store, Exchange& exchange)
         exchange.respond(response);
         return;
     }
-    store.get(name, exchange.reply<blobs::Blob>([&request, response](const blobs::Blob& blob) {
-        return withinRange(request, {200, response.contentType, blob.content, response.headers});
+    const auto range = requestedRange(request, info->size);
+    const auto [first, last] = range.value_or(std::pair(0, info->size - 1));
+    if (range && first > last) {
+        exchange.respond(rangeRefusal(info->size));
+        return;
+    }
+    if (range) {
+        response.status = 206;
+        response.headers.push_back(
+            {"Content-Range", QString("bytes %1-%2/%3").arg(first).arg(last).arg(info->size).toLatin1()});
+    }
+    store.getPart(name, first, last - first + 1, exchange.reply<blobs::Blob>([response](const blobs::Blob& blob) {
+        return Response{response.status, response.contentType, blob.content, response.headers};
     }));
 }
 
