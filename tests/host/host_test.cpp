@@ -126,6 +126,31 @@ private slots:
         QVERIFY(!findRunningBroker(*options.dataFolder));
     }
 
+    void aRegeneratedKeyReplacesOnlyItselfAndForGood()
+    {
+        const QTemporaryDir folder;
+        Options options = inFolder(folder);
+        options.key = "given";
+        std::optional<RunningBroker> broker(options);
+        const RootKeys before = *readKeys(*options.dataFolder);
+        const QString runKey = findRunningBroker(*options.dataFolder)->key;
+        QCOMPARE(HttpClient(broker->port())
+                     .request("POST", "/_busbar/keys/regenerate", "{\"key\": \"secondary\"}",
+                              {{"Authorization", "Bearer given"}})
+                     .status,
+                 200);
+
+        const RootKeys after = *readKeys(*options.dataFolder);
+        QCOMPARE(after.primary, before.primary);
+        QCOMPARE(statusWith(broker->port(), before.secondary), 401);
+        for (const QString& key : {after.secondary, runKey, QString("given")}) {
+            QCOMPARE(statusWith(broker->port(), key), 200);
+        }
+        broker.emplace(inFolder(folder));
+        QCOMPARE(statusWith(broker->port(), after.secondary), 200);
+        QCOMPARE(statusWith(broker->port(), runKey), 401);
+    }
+
     void aGivenKeyReplacesThePrimaryForOneRun()
     {
         const QTemporaryDir folder;
