@@ -1,6 +1,7 @@
 #include "explorer/launcher.h"
 
 #include "client/connect.h"
+#include "ui/shell/desk.h"
 #include "ui/shell/main_window.h"
 #include "ui/shell/workspace.h"
 #include "ui/widgets/banner.h"
@@ -48,7 +49,7 @@ void Launcher::start()
     m_host.reset();
     m_host = std::make_unique<host::HostThread>(m_options);
     connect(m_host.get(), &host::HostThread::started, this,
-            [this](const host::Started& broker) { open(broker.ownerConnectionString, tr("Local broker")); });
+            [this](const host::Started& broker) { open(broker.runConnectionString, tr("Local broker")); });
     // Queued, since recovering replaces the thread that sends this.
     connect(m_host.get(), &host::HostThread::failed, this, &Launcher::recover, Qt::QueuedConnection);
 }
@@ -57,7 +58,7 @@ void Launcher::open(const QString& connectionString, const QString& name)
 {
     m_window.open(client::connectTo(connectionString), name);
     if (!m_notices.isEmpty()) {
-        m_window.workspace()->banner().showMessage(ui::State::Info, m_notices.join(' '));
+        m_window.desk()->local().banner().showMessage(ui::State::Info, m_notices.join(' '));
     }
 }
 

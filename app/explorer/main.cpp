@@ -12,9 +12,10 @@
 namespace busbar::explorer {
 namespace {
 
-/// Throws Error for bad usage. Exits for --help and --version.
-host::Options readOptions()
+/// Needs no display. Throws Error for bad usage. Exits for --help and --version.
+host::Options readOptions(int argc, char** argv)
 {
+    const QCoreApplication application(argc, argv);
     const QCommandLineOption data("data", "Keep entities and messages in this folder.", "DIR", defaultDataFolder());
     const QCommandLineOption memory("memory", "Keep nothing on disk.");
     const QCommandLineOption port(
@@ -30,7 +31,7 @@ host::Options readOptions()
             throw Error(ErrorKind::InvalidArgument, message);
         }
     };
-    const bool understood = parser.parse(QApplication::arguments());
+    const bool understood = parser.parse(QCoreApplication::arguments());
     require(understood, parser.errorText());
     if (parser.isSet(help)) {
         parser.showHelp();
@@ -61,12 +62,13 @@ host::Options readOptions()
 
 int main(int argc, char** argv)
 {
-    const QApplication application(argc, argv);
     QApplication::setOrganizationName("Busbar");
     QApplication::setApplicationName("busbar-explorer");
     QApplication::setApplicationVersion(busbar::version());
+    QApplication::setDesktopFileName("local.busbar.Explorer");
     try {
-        const busbar::host::Options options = busbar::explorer::readOptions();
+        const busbar::host::Options options = busbar::explorer::readOptions(argc, argv);
+        const QApplication application(argc, argv);
         busbar::ui::MainWindow window;
         const busbar::explorer::Launcher launcher(window, options);
         window.show();

@@ -74,7 +74,7 @@ private slots:
             [&](const auto& reply) { explorer.broker().create({EntityKind::Topic, {"work"}}, reply); });
         UI_COMPARE(treeRows(explorer), QStringList("work: 0 subscriptions"));
         clickInTree(explorer, "work");
-        QCOMPARE(explorer.find<QTreeWidget>()->currentItem()->parent()->text(0), "Topics");
+        QCOMPARE(explorer.find<QTreeView>("entityTree")->currentIndex().parent().data(), "Topics");
         QCOMPARE(explorer.find<QTabBar>("entityTabs")->tabText(0), "Routing");
     }
 
@@ -173,7 +173,7 @@ private slots:
         clickInTree(explorer, "unrouted");
         QVERIFY(questionText(explorer).startsWith("Save the properties of invoices?"));
         explorer.click("cancel");
-        QCOMPARE(explorer.find<QTreeWidget>()->currentItem()->text(0), "invoices");
+        QCOMPARE(explorer.find<QTreeView>("entityTree")->currentIndex().data(), "invoices");
         QCOMPARE(explorer.find<QLineEdit>("maxDeliveryCount")->text(), "3");
 
         clickInTree(explorer, "unrouted");

@@ -1,9 +1,13 @@
 #include "tests/ui/explorer.h"
 
+#include "client/azure/target.h"
 #include "client/connect.h"
 #include "support/running_broker.h"
+#include "tests/ui/memory_keychain.h"
 #include "topology/files.h"
+#include "ui/shell/desk.h"
 #include "ui/shell/main_window.h"
+#include "ui/shell/remotes/remotes.h"
 #include "ui/shell/sample.h"
 #include "ui/shell/workspace.h"
 
@@ -18,6 +22,14 @@ void waitUntil(const QString& what, const std::function<bool()>& condition)
     if (!QTest::qWaitFor(condition, uiTimeout)) {
         throw Error(ErrorKind::Timeout, "Timed out waiting for " + what);
     }
+}
+
+ThrowawaySettings::ThrowawaySettings()
+{
+    QApplication::setOrganizationName("Busbar");
+    QSettings::setDefaultFormat(QSettings::IniFormat);
+    QSettings::setPath(QSettings::IniFormat, QSettings::UserScope, m_folder.path());
+    ui::applyScheme(ui::Scheme::Light);
 }
 
 Topology sampleTopology()
@@ -58,6 +70,16 @@ void screenshot(QWidget& window, const QString& name)
     }
 }
 
+void screenshotBoth(QWidget& window, const QString& name)
+{
+    if (qEnvironmentVariableIsSet("BUSBAR_SCREENSHOTS")) {
+        ui::applyScheme(ui::Scheme::Dark);
+        screenshot(window, name + "-dark");
+        ui::applyScheme(ui::Scheme::Light);
+        screenshot(window, name + "-light");
+    }
+}
+
 Explorer::Explorer(const Topology& topology) : m_host(std::make_unique<RunningBroker>(topology))
 {
     open(m_host->ownerConnectionString());
@@ -74,8 +96,16 @@ void Explorer::open(const QString& connectionString)
 {
     QSettings().clear();
     m_broker = client::connectTo(connectionString);
-    m_window = std::make_unique<ui::MainWindow>();
-    m_window->open(client::connectTo(connectionString), "Local broker");
+    m_connectionString = connectionString;
+    m_keychain = std::make_shared<MemoryKeychain>();
+    restartWindow();
+}
+
+void Explorer::restartWindow()
+{
+    m_window.reset();
+    m_window = std::make_unique<ui::MainWindow>(m_keychain);
+    m_window->open(client::connectTo(m_connectionString), "Local broker");
     m_window->show();
     waitUntil("the window to open", [this] { return m_window->isActiveWindow() && catalog().isLoaded(); });
 }
@@ -87,7 +117,7 @@ QWidget& Explorer::window() const
 
 ui::Catalog& Explorer::catalog() const
 {
-    return *m_window->catalog();
+    return m_window->desk()->local().connection().catalog();
 }
 
 client::Namespace& Explorer::broker() const
@@ -113,7 +143,29 @@ std::vector<ReceivedMessage> Explorer::peek(const QString& path) const
 
 void Explorer::goTo(const QString& path, std::optional<ui::Tab> tab) const
 {
-    m_window->workspace()->goTo({Address::parse(path), tab});
+    goTo(ui::Destination{Address::parse(path), tab});
+}
+
+void Explorer::goTo(const ui::Destination& destination) const
+{
+    m_window->desk()->front().goTo(destination);
+}
+
+void Explorer::addRemote(const QString& name, RunningBroker& remote) const
+{
+    client::RemoteTarget target = client::RemoteTarget::parse(remote.ownerConnectionString());
+    if (const QString certificate = remote.certificatePath(); !certificate.isEmpty()) {
+        target.connection.useDevelopmentEmulator = false;
+        target.caFile = certificate;
+    }
+    const ui::Connection& connection = m_window->findChild<ui::Remotes*>()->open(name, target);
+    waitUntil("the remote's entities", [&] { return connection.catalog().isLoaded(); });
+}
+
+void Explorer::unlock() const
+{
+    trigger("unlock");
+    click("confirm");
 }
 
 void Explorer::trigger(const QString& actionName) const

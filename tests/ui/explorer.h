@@ -3,6 +3,7 @@
 #include "support/answer.h"
 #include "ui/entities/page.h"
 
+#include <QTemporaryDir>
 #include <QTest>
 #include <QWidget>
 
@@ -12,12 +13,22 @@ class MainWindow;
 
 namespace busbar::test {
 
+class MemoryKeychain;
 class RunningBroker;
 
 inline constexpr int uiTimeout = 60'000;
 
 /// Runs the event loop until `condition` holds. Throws Error, naming `what`, if it never does.
 void waitUntil(const QString& what, const std::function<bool()>& condition);
+
+/// Gives the application settings of its own, which go with this object, and the light scheme.
+class ThrowawaySettings {
+public:
+    ThrowawaySettings();
+
+private:
+    QTemporaryDir m_folder;
+};
 
 /// The sample that the first-start page offers.
 Topology sampleTopology();
@@ -37,6 +48,9 @@ void click(QWidget& root, const QString& buttonName); ///< Waits until it is vis
 /// Saves the window, or its open dialog, as NAME.png in $BUSBAR_SCREENSHOTS, if that is set.
 void screenshot(QWidget& window, const QString& name);
 
+/// The same in the light and the dark scheme, as NAME-light.png and NAME-dark.png.
+void screenshotBoth(QWidget& window, const QString& name);
+
 /// The real window at 1280×720 with fresh settings, connected over a socket to a real broker.
 class Explorer {
 public:
@@ -50,7 +64,7 @@ public:
     Q_DISABLE_COPY_MOVE(Explorer)
 
     QWidget& window() const;
-    ui::Catalog& catalog() const;      ///< The window's.
+    ui::Catalog& catalog() const;      ///< The window's, of the local broker.
     client::Namespace& broker() const; ///< A second client, to act and look behind the window's back.
 
     /// `explorer.ask<EntityInfo>([&](auto reply) { explorer.broker().entity(address, reply); })`. Throws Error.
@@ -66,7 +80,18 @@ public:
     void send(const QString& path, const std::vector<Message>& messages) const;
     std::vector<ReceivedMessage> peek(const QString& path) const;
 
+    /// In the namespace that is in front.
     void goTo(const QString& path, std::optional<ui::Tab> tab = {}) const;
+    void goTo(const ui::Destination& destination) const;
+
+    /// Opens that broker as a remote namespace, over TLS if it has a data folder, and returns once its entities are in
+    /// front.
+    void addRemote(const QString& name, RunningBroker& remote) const;
+    void unlock() const;
+
+    RunningBroker& host() const { return *m_host; } ///< If it started one.
+    MemoryKeychain& keychain() const { return *m_keychain; }
+    void restartWindow(); ///< With the same settings and keychain.
 
     template <typename Widget = QWidget>
     Widget* find(const QString& name = {}) const
@@ -81,6 +106,8 @@ public:
 private:
     void open(const QString& connectionString);
 
+    QString m_connectionString;
+    std::shared_ptr<MemoryKeychain> m_keychain;
     std::unique_ptr<RunningBroker> m_host;
     std::unique_ptr<client::Namespace> m_broker;
     std::unique_ptr<ui::MainWindow> m_window;

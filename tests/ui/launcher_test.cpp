@@ -1,8 +1,11 @@
 #include "explorer/launcher.h"
+#include "support/paths.h"
 #include "support/registry.h"
 #include "support/running_broker.h"
 #include "tests/ui/steps.h"
+#include "ui/shell/desk.h"
 #include "ui/shell/main_window.h"
+#include "ui/shell/workspace.h"
 #include "ui/widgets/banner.h"
 
 #include <QTcpServer>
@@ -77,7 +80,33 @@ private slots:
         Launched launched({.dataFolder = folder.path(), .ports = {running.port()}});
         UI_COMPARE(launched.address(), QString("localhost:%1").arg(running.port()));
         QVERIFY(launched.notice().startsWith("A broker already runs"));
-        UI_VERIFY(launched.window.catalog()->find({"work"}));
+        UI_VERIFY(launched.window.desk()->local().connection().catalog().find({"work"}));
+    }
+
+    void answersWithoutADisplay_data()
+    {
+        QTest::addColumn<QString>("argument");
+        QTest::addColumn<int>("status");
+        QTest::addColumn<QByteArray>("text");
+        QTest::newRow("help") << "--help" << 0 << QByteArray("--memory");
+        QTest::newRow("version") << "--version" << 0 << QByteArray("busbar-explorer ");
+        QTest::newRow("bad usage") << "--port=many" << 2 << QByteArray("--port takes a number");
+    }
+
+    void answersWithoutADisplay()
+    {
+        QFETCH(QString, argument);
+        QFETCH(int, status);
+        QFETCH(QByteArray, text);
+        QProcessEnvironment environment = QProcessEnvironment::systemEnvironment();
+        environment.insert("QT_QPA_PLATFORM", "none"); // Opening a window would abort.
+        QProcess program;
+        program.setProcessEnvironment(environment);
+        program.setProcessChannelMode(QProcess::MergedChannels);
+        program.start(builtProgram("busbar-explorer"), {argument});
+        QVERIFY(program.waitForFinished(uiTimeout));
+        QCOMPARE(program.exitCode(), status);
+        QVERIFY(program.readAll().contains(text));
     }
 
     void saysWhyTheBrokerCannotStart()

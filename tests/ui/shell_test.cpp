@@ -4,6 +4,7 @@
 #include "tests/ui/steps.h"
 #include "ui/shell/main_window.h"
 
+#include <QAbstractItemModelTester>
 #include <QtWidgets>
 
 namespace busbar::test {
@@ -130,6 +131,40 @@ private slots:
         next.open(client::connectTo(broker.ownerConnectionString()), "Again");
         next.show();
         QCOMPARE(find<QLabel>(next, "entityTitle")->text(), "invoices");
+    }
+
+    void keepsTheTreeAsItWasWhenEntitiesComeAndGo()
+    {
+        Topology many = sampleTopology();
+        for (int number = 100; number < 200; ++number) {
+            many.entities.push_back({EntityKind::Queue, {QString("queue-%1").arg(number)}});
+        }
+        const Explorer explorer(many);
+        auto* tree = explorer.find<QTreeView>("entityTree");
+        const QAbstractItemModelTester tester(tree->model());
+        clickInTree(explorer, "purchase-orders");
+        press(Qt::Key_Minus);
+        clickInTree(explorer, "queue-150");
+        tree->verticalScrollBar()->setValue(10);
+
+        explorer.host().create({EntityKind::Queue, {"zebra"}});
+        UI_VERIFY(treeRows(explorer).contains("zebra: 0 messages"));
+        QCOMPARE(treeRows(explorer).last(), "purchase-orders: 3 subscriptions");
+        QCOMPARE(tree->currentIndex().data(), "queue-150");
+        QCOMPARE(tree->verticalScrollBar()->value(), 10);
+    }
+
+    void everyLiveViewFitsTheWindowAndNamesItsControls()
+    {
+        const Explorer explorer(sampleTopology());
+        explorer.trigger("sendSample");
+        explorer.goTo("purchase-orders/subscriptions/north-mill", ui::Tab::Rules);
+        for (const char* view : {"showActivity", "showRequests", "showClients", "showPlots", "showFaults", "trace"}) {
+            explorer.trigger(view);
+            QCoreApplication::processEvents();
+            QCOMPARE(explorer.window().size(), QSize(1280, 720));
+            QCOMPARE(unnamedControls(explorer.window()), QStringList());
+        }
     }
 
     void everyTabFitsTheWindowAndNamesItsControls()

@@ -7,7 +7,7 @@
 #include <QLabel>
 #include <QLineEdit>
 #include <QMessageBox>
-#include <QTreeWidget>
+#include <QTreeView>
 
 namespace busbar::test {
 
@@ -82,10 +82,10 @@ QStringList rowsOf(const QAbstractItemView* view)
 QStringList treeRows(const Explorer& explorer)
 {
     QStringList rows;
-    for (QTreeWidgetItemIterator item(explorer.find<QTreeWidget>("entityTree"), QTreeWidgetItemIterator::NotHidden);
-         *item; ++item) {
-        if ((*item)->parent()) {
-            rows.append((*item)->data(0, Qt::AccessibleTextRole).toString());
+    const auto* tree = explorer.find<QTreeView>("entityTree");
+    for (QModelIndex row = tree->model()->index(0, 0); row.isValid(); row = tree->indexBelow(row)) {
+        if (const QVariant text = row.data(Qt::AccessibleTextRole); text.isValid()) {
+            rows.append(text.toString());
         }
     }
     return rows;
@@ -93,9 +93,16 @@ QStringList treeRows(const Explorer& explorer)
 
 void clickInTree(const Explorer& explorer, const QString& name)
 {
-    auto* tree = explorer.find<QTreeWidget>("entityTree");
-    const QTreeWidgetItem* item = tree->findItems(name, Qt::MatchExactly | Qt::MatchRecursive).value(0);
-    QTest::mouseClick(tree->viewport(), Qt::LeftButton, {}, tree->visualItemRect(item).center());
+    auto* tree = explorer.find<QTreeView>("entityTree");
+    QModelIndex row;
+    waitUntil(name + " in the tree", [&] {
+        const QAbstractItemModel* model = tree->model();
+        row =
+            model->match(model->index(0, 0), Qt::DisplayRole, name, 1, Qt::MatchExactly | Qt::MatchRecursive).value(0);
+        return row.isValid();
+    });
+    tree->scrollTo(row);
+    QTest::mouseClick(tree->viewport(), Qt::LeftButton, {}, tree->visualRect(row).center());
     QCoreApplication::processEvents();
 }
 

@@ -26,7 +26,7 @@ void clickRow(QAbstractItemView* view, int row, Qt::KeyboardModifiers modifiers 
 QStringList columnOf(const QAbstractItemView* view, int column);
 QStringList rowsOf(const QAbstractItemView* view); ///< Each row's cells, joined by spaces.
 
-/// What a screen reader hears for each visible entity of the tree.
+/// What a screen reader hears for each entity, flow and remote namespace that the tree shows.
 QStringList treeRows(const Explorer& explorer);
 void clickInTree(const Explorer& explorer, const QString& name);
 

@@ -81,11 +81,15 @@ QStringList traitsOf(const EntitySettings& settings)
     return traits;
 }
 
-bool matchesQuery(const Address& entity, const QString& query)
+bool EntityQuery::matches(const Address& entity) const
 {
-    const QString names = entity.name + '/' + entity.subscription;
-    return std::ranges::all_of(query.split(' ', Qt::SkipEmptyParts), [&](const QString& word) {
-        return names.contains(word, Qt::CaseInsensitive) || entity.path().compare(word, Qt::CaseInsensitive) == 0;
+    return std::ranges::all_of(m_words, [&](const QString& word) {
+        if (word.contains('/')) {
+            return entity.path().contains(word, Qt::CaseInsensitive) ||
+                   QString(entity.name + '/' + entity.subscription).contains(word, Qt::CaseInsensitive);
+        }
+        return entity.name.contains(word, Qt::CaseInsensitive) ||
+               entity.subscription.contains(word, Qt::CaseInsensitive);
     });
 }
 

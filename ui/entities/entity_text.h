@@ -17,7 +17,15 @@ QString describeLoss(const Catalog& catalog, const Address& entity);
 /// What sets an entity apart from the default: `sessions`, `forwards to audit`, `disabled`.
 QStringList traitsOf(const EntitySettings& settings);
 
-/// Whether the entity's names contain each of the words in `query`, in any letter case.
-bool matchesQuery(const Address& entity, const QString& query);
+/// Matches the entities whose names contain each of its words, in any letter case.
+class EntityQuery {
+public:
+    explicit EntityQuery(const QString& text) : m_words(text.split(' ', Qt::SkipEmptyParts)) {}
+
+    bool matches(const Address& entity) const;
+
+private:
+    QStringList m_words;
+};
 
 } // namespace busbar::ui

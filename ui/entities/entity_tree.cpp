@@ -1,75 +1,36 @@
 #include "ui/entities/entity_tree.h"
 
-#include "ui/entities/entity_text.h"
-#include "ui/theme/icons.h"
-#include "ui/widgets/format.h"
 #include "ui/widgets/helpers.h"
 
 #include <QPainter>
 #include <QScopedValueRollback>
+#include <QScrollBar>
 #include <QStyledItemDelegate>
-
-#include <numeric>
 
 namespace busbar::ui {
 namespace {
 
-enum CountRole { MessagesRole = Qt::UserRole, DeadLettersRole, UnmatchedRole };
-
-/// Reads the catalog when it is painted, so a change of counts costs only the rows in view.
-class EntityItem : public QTreeWidgetItem {
-public:
-    EntityItem(const Catalog& catalog, const EntityDescription& entity)
-        : QTreeWidgetItem({entity.address.isSubscription() ? entity.address.subscription : entity.address.name},
-                          UserType),
-          m_catalog(catalog), m_address(entity.address)
-    {
-        setIcon(0, kindIcon(entity.kind));
-    }
-
-    const Address& address() const { return m_address; }
-
-    QVariant data(int column, int role) const override
-    {
-        const EntityInfo* entity = m_catalog.find(m_address);
-        if (!entity) {
-            return QTreeWidgetItem::data(column, role);
-        }
-        const EntitySettings& settings = entity->description.settings;
-        const auto summary = [&] {
-            return shortName(m_address) + ": " + (QStringList(describeCounts(*entity)) + traitsOf(settings)).join(", ");
-        };
-        switch (role) {
-        case MessagesRole:
-            return waitingMessages(entity->counts);
-        case DeadLettersRole:
-            return allDeadLetters(entity->counts);
-        case UnmatchedRole:
-            return droppedMessages(*entity);
-        case Qt::AccessibleTextRole:
-            return summary();
-        case Qt::ToolTipRole:
-            return plainToolTip(summary());
-        case Qt::DecorationRole:
-            return settings.status == EntityStatus::Active ? QTreeWidgetItem::data(column, role)
-                                                           : ui::icon("circle-pause", State::Warning);
-        default:
-            return QTreeWidgetItem::data(column, role);
-        }
-    }
-
-private:
-    const Catalog& m_catalog;
-    Address m_address;
-};
-
-Address addressOf(const QTreeWidgetItem* item)
+/// What stands at the right of a row, from right to left.
+std::vector<std::pair<QString, State>> badgesOf(const QModelIndex& index)
 {
-    return item->type() == QTreeWidgetItem::UserType ? static_cast<const EntityItem*>(item)->address() : Address();
+    std::vector<std::pair<QString, State>> badges;
+    for (const auto& [role, state] : {std::pair{TreeModel::MessagesRole, State::Muted},
+                                      {TreeModel::DeadLettersRole, State::Error},
+                                      {TreeModel::UnmatchedRole, State::Warning}}) {
+        if (const qint64 count = index.data(role).toLongLong(); count > 0) {
+            badges.emplace_back(formatCount(count), state);
+        }
+    }
+    if (index.data(TreeModel::ReadOnlyRole).toBool()) {
+        badges.emplace_back(EntityTree::tr("read-only"), State::Info);
+    } else if (index.data(TreeModel::UnlockedRole).toBool()) {
+        badges.emplace_back(EntityTree::tr("unlocked"), State::Error);
+    }
+    return badges;
 }
 
-/// Draws the counts at the right: messages as a plain number, trouble as a tinted badge.
-class CountsDelegate : public QStyledItemDelegate {
+/// Draws messages as a plain number, and anything else as a tinted badge.
+class BadgeDelegate : public QStyledItemDelegate {
 public:
     using QStyledItemDelegate::QStyledItemDelegate;
 
@@ -84,14 +45,7 @@ public:
         QStyleOptionViewItem name = option;
         name.state.setFlag(QStyle::State_HasFocus, false);
         name.rect.setRight(option.rect.right() - 6);
-        for (const auto& [role, state] : {std::pair{MessagesRole, State::Muted},
-                                          {DeadLettersRole, State::Error},
-                                          {UnmatchedRole, State::Warning}}) {
-            const qint64 count = index.data(role).toLongLong();
-            if (count == 0) {
-                continue;
-            }
-            const QString text = formatCount(count);
+        for (const auto& [text, state] : badgesOf(index)) {
             QRect badge = name.rect.adjusted(0, 4, 0, -4);
             badge.setLeft(badge.right() - option.fontMetrics.horizontalAdvance(text) - 10);
             if (state != State::Muted) {
@@ -111,30 +65,27 @@ public:
 
 } // namespace
 
-EntityTree::EntityTree(const QString& namespaceName, const Catalog& catalog, QWidget* parent)
-    : QTreeWidget(parent), m_catalog(catalog), m_root(new QTreeWidgetItem(this, {namespaceName})),
-      m_queues(new QTreeWidgetItem(this, {tr("Queues")})), m_topics(new QTreeWidgetItem(this, {tr("Topics")}))
+EntityTree::EntityTree(QWidget* parent) : QTreeView(parent), m_rows(new TreeModel(this))
 {
     named(this, "entityTree", tr("Entities"));
+    setModel(m_rows);
     setHeaderHidden(true);
     setFrameShape(NoFrame);
     setUniformRowHeights(true);
-    setIndentation(16);
+    setIndentation(14);
     setTextElideMode(Qt::ElideMiddle);
-    setItemDelegate(new CountsDelegate(this));
-    setContextMenuPolicy(Qt::ActionsContextMenu);
-    m_root->setIcon(0, icon("server"));
-    for (QTreeWidgetItem* group : {m_queues, m_topics}) {
-        QFont bold = font();
-        bold.setWeight(QFont::DemiBold);
-        group->setFont(0, bold);
-        group->setExpanded(true);
-        group->setHidden(true);
-    }
-    setCurrentItem(m_root);
+    setItemDelegate(new BadgeDelegate(this));
 
-    connect(&catalog, &Catalog::changed, this, &EntityTree::follow);
-    connect(this, &QTreeWidget::currentItemChanged, this, &EntityTree::announce);
+    connect(m_rows, &TreeModel::repaintNeeded, viewport(), qOverload<>(&QWidget::update));
+    connect(m_rows, &TreeModel::modelAboutToBeReset, this, [this] { m_scrolled = verticalScrollBar()->value(); });
+    connect(m_rows, &TreeModel::modelReset, this, &EntityTree::restoreView);
+    connect(this, &QTreeView::collapsed, this,
+            [this](const QModelIndex& index) { m_collapsed.insert(m_rows->keyOf(index)); });
+    connect(this, &QTreeView::expanded, this, [this](const QModelIndex& index) {
+        if (!m_updating) {
+            m_collapsed.remove(m_rows->keyOf(index));
+        }
+    });
 }
 
 QItemSelectionModel::SelectionFlags EntityTree::selectionCommand(const QModelIndex& index, const QEvent*) const
@@ -143,108 +94,46 @@ QItemSelectionModel::SelectionFlags EntityTree::selectionCommand(const QModelInd
     return index.isValid() ? QItemSelectionModel::ClearAndSelect : QItemSelectionModel::NoUpdate;
 }
 
-void EntityTree::announce(const QTreeWidgetItem* item)
+void EntityTree::selectionChanged(const QItemSelection& selected, const QItemSelection& deselected)
 {
-    if (item && !m_updating) {
-        emit chosen(addressOf(item));
+    QTreeView::selectionChanged(selected, deselected);
+    if (!m_updating && !selected.isEmpty()) {
+        m_place = m_rows->placeOf(selected.first().topLeft());
+        emit chosen(m_place);
     }
 }
 
-void EntityTree::select(const Address& entity)
+void EntityTree::select(const Place& place)
 {
     const QScopedValueRollback updating(m_updating, true);
-    if (!currentItem() || addressOf(currentItem()) != entity) {
-        setCurrentItem(m_items.value(entity.key(), m_root));
+    m_place = place;
+    // A heading such as Queues shows the overview too, and may stay current.
+    const QModelIndex wanted = m_rows->indexOf(place);
+    if (wanted != m_rows->indexOf(m_rows->placeOf(currentIndex())) || !selectionModel()->hasSelection()) {
+        selectionModel()->setCurrentIndex(wanted, QItemSelectionModel::ClearAndSelect);
     }
 }
 
-void EntityTree::follow(const CatalogChange& change)
+void EntityTree::restoreView()
 {
     const QScopedValueRollback updating(m_updating, true);
-    for (const Address& address : change.removed) {
-        const QTreeWidgetItem* item = m_items.take(address.key());
-        const bool wentWithItsTopic = address.isSubscription() && !m_items.contains(address.topic().key());
-        if (!wentWithItsTopic) {
-            delete item;
+    scheduleDelayedItemsLayout(); // One layout for all, not one for each row that opens.
+    for (const QModelIndex& index : m_rows->parentRows()) {
+        if (m_collapsed.isEmpty() || m_rows->isFiltered() || !m_collapsed.contains(m_rows->keyOf(index))) {
+            expand(index);
         }
     }
-    for (const Address& address : change.added) {
-        insert(m_catalog.find(address)->description);
-    }
-    if (!change.added.empty() || !change.removed.empty()) {
-        applyFilter();
-    }
-    viewport()->update();
-}
-
-void EntityTree::insert(const EntityDescription& entity)
-{
-    if (m_items.contains(entity.address.key())) {
-        return;
-    }
-    QTreeWidgetItem* parent = entity.kind == EntityKind::Queue ? m_queues : m_topics;
-    if (entity.address.isSubscription()) {
-        const EntityInfo* topic = m_catalog.find(entity.address.topic());
-        if (!topic) {
-            return;
-        }
-        insert(topic->description);
-        parent = m_items.value(topic->description.address.key());
-    }
-
-    auto* item = new EntityItem(m_catalog, entity);
-    const QString name = item->text(0);
-    int first = 0;
-    for (int end = parent->childCount(); first < end;) {
-        const int middle = std::midpoint(first, end);
-        if (parent->child(middle)->text(0).compare(name, Qt::CaseInsensitive) < 0) {
-            first = middle + 1;
-        } else {
-            end = middle;
-        }
-    }
-    scheduleDelayedItemsLayout(); // One layout for the whole change, not one for each row.
-    parent->insertChild(first, item);
-    m_items.insert(entity.address.key(), item);
-    if (entity.kind == EntityKind::Topic) {
-        item->setExpanded(true);
-    }
-}
-
-void EntityTree::setFilter(const QString& text)
-{
-    m_filter = text;
-    applyFilter();
-    if (!text.isEmpty()) {
-        expandAll();
-    }
-}
-
-void EntityTree::applyFilter()
-{
-    const QScopedValueRollback updating(m_updating, true);
-    const std::function<bool(QTreeWidgetItem*)> show = [&](QTreeWidgetItem* item) {
-        bool shown = item->type() == QTreeWidgetItem::UserType && matchesQuery(addressOf(item), m_filter);
-        for (int child = 0; child < item->childCount(); ++child) {
-            shown = show(item->child(child)) || shown;
-        }
-        if (item->isHidden() == shown) {
-            item->setHidden(!shown);
-        }
-        return shown;
-    };
-    const bool anyQueue = show(m_queues);
-    const bool anyTopic = show(m_topics);
-    emit filtered(!m_filter.isEmpty() && !anyQueue && !anyTopic);
+    executeDelayedItemsLayout();
+    setAutoScroll(false);
+    select(m_place);
+    setAutoScroll(true);
+    verticalScrollBar()->setValue(m_scrolled);
 }
 
 void EntityTree::chooseFirstMatch()
 {
-    for (QTreeWidgetItem* item = itemBelow(m_root); item; item = itemBelow(item)) {
-        if (item->type() == QTreeWidgetItem::UserType && matchesQuery(addressOf(item), m_filter)) {
-            setCurrentItem(item);
-            break;
-        }
+    if (const QModelIndex first = m_rows->firstMatch(); first.isValid()) {
+        setCurrentIndex(first);
     }
     setFocus();
 }

@@ -1,43 +1,37 @@
 #pragma once
 
-#include "ui/entities/catalog.h"
+#include "ui/entities/tree_model.h"
 
-#include <QTreeWidget>
+#include <QTreeView>
 
 namespace busbar::ui {
 
-/// The namespace's queues, topics and subscriptions with their live counts. An empty address is the namespace itself.
-class EntityTree : public QTreeWidget {
+/// Every open namespace: its queues, topics and subscriptions with their live counts, and its other sections.
+class EntityTree : public QTreeView {
     Q_OBJECT
 
 public:
-    EntityTree(const QString& namespaceName, const Catalog& catalog, QWidget* parent = nullptr);
+    explicit EntityTree(QWidget* parent = nullptr);
 
-    void select(const Address& entity); ///< Does not emit chosen().
+    TreeModel& rows() const { return *m_rows; }
 
-    /// Shows only the entities whose names contain every word of `text`.
-    void setFilter(const QString& text);
+    void select(const Place& place); ///< Does not emit chosen().
     void chooseFirstMatch();
 
 signals:
-    void chosen(const busbar::Address& entity);
-    void filtered(bool nothingMatches);
+    void chosen(const busbar::ui::Place& place);
 
 protected:
     QItemSelectionModel::SelectionFlags selectionCommand(const QModelIndex& index, const QEvent* event) const override;
+    void selectionChanged(const QItemSelection& selected, const QItemSelection& deselected) override;
 
 private:
-    void follow(const CatalogChange& change);
-    void insert(const EntityDescription& entity);
-    void applyFilter();
-    void announce(const QTreeWidgetItem* item);
+    void restoreView();
 
-    const Catalog& m_catalog;
-    QTreeWidgetItem* m_root;
-    QTreeWidgetItem* m_queues;
-    QTreeWidgetItem* m_topics;
-    QHash<QString, QTreeWidgetItem*> m_items; ///< By Address::key().
-    QString m_filter;
+    TreeModel* m_rows;
+    Place m_place;
+    QSet<QString> m_collapsed; ///< By TreeModel::keyOf().
+    int m_scrolled = 0;
     bool m_updating = false;
 };
 

@@ -3,6 +3,7 @@
 #include "ui/entities/entity_text.h"
 #include "ui/entities/properties_page.h"
 #include "ui/messages/messages_page.h"
+#include "ui/messages/sessions/sessions_page.h"
 #include "ui/rules/routing_page.h"
 #include "ui/rules/rules_page.h"
 #include "ui/rules/workbench.h"
@@ -17,15 +18,20 @@
 namespace busbar::ui {
 namespace {
 
-std::vector<Tab> tabsOf(EntityKind kind)
+std::vector<Tab> tabsOf(const EntityDescription& entity)
 {
-    if (kind == EntityKind::Topic) {
+    if (entity.kind == EntityKind::Topic) {
         return {Tab::Routing, Tab::Messages, Tab::Properties};
     }
-    if (kind == EntityKind::Queue) {
-        return {Tab::Messages, Tab::DeadLetters, Tab::Properties};
+    std::vector<Tab> tabs{Tab::Messages, Tab::DeadLetters};
+    if (entity.settings.requiresSession) {
+        tabs.push_back(Tab::Sessions);
     }
-    return {Tab::Messages, Tab::DeadLetters, Tab::Rules, Tab::Properties};
+    if (entity.kind == EntityKind::Subscription) {
+        tabs.push_back(Tab::Rules);
+    }
+    tabs.push_back(Tab::Properties);
+    return tabs;
 }
 
 QString tabTitle(Tab tab, const EntityInfo& entity)
@@ -47,17 +53,20 @@ QString tabName(Tab tab)
         .at(static_cast<int>(tab));
 }
 
-EntityView::EntityView(client::Namespace& broker, Catalog& catalog, QAction* deleteAction, QWidget* parent)
-    : QWidget(parent), m_catalog(catalog), m_icon(new QLabel), m_title(headingLabel({}, 1.3)),
+EntityView::EntityView(const Connection& connection, const Connection& local, QAction* deleteAction, QWidget* parent)
+    : QWidget(parent), m_catalog(connection.catalog()), m_icon(new QLabel), m_title(headingLabel({}, 1.3)),
       m_traits(plainLabel({}, State::Muted)), m_tabBar(named(new QTabBar, "entityTabs", tr("Tabs"))),
       m_stack(new QStackedWidget)
 {
+    client::Namespace& broker = connection.broker();
+    Catalog& catalog = connection.catalog();
     auto* workbench = new Workbench(broker, catalog);
     m_rules = new RulesPage(broker, catalog, *workbench);
     m_routing = new RoutingPage(broker, catalog, *workbench);
     addPage(Tab::Routing, m_routing);
-    addMessagesPage(Tab::Messages, SubQueue::Main, broker);
-    addMessagesPage(Tab::DeadLetters, SubQueue::DeadLetter, broker);
+    addMessagesPage(Tab::Messages, SubQueue::Main, connection, local);
+    addMessagesPage(Tab::DeadLetters, SubQueue::DeadLetter, connection, local);
+    addPage(Tab::Sessions, new SessionsPage(broker, catalog));
     addPage(Tab::Rules, m_rules);
     addPage(Tab::Properties, new PropertiesPage(broker, catalog));
 
@@ -101,28 +110,33 @@ void EntityView::addPage(Tab tab, Page* page)
     m_pages[tab] = page;
     m_stack->addWidget(page);
     connect(page, &Page::goToRequested, this, &EntityView::goToRequested);
+    connect(page, &Page::noticed, this, &EntityView::noticed);
     connect(page, &Page::unsavedEditsChanged, this, &EntityView::showTitles);
     connect(page, &Page::unsavedEditsChanged, this, &EntityView::unsavedEditsChanged);
 }
 
-void EntityView::addMessagesPage(Tab tab, SubQueue subQueue, client::Namespace& broker)
+void EntityView::addMessagesPage(Tab tab, SubQueue subQueue, const Connection& connection, const Connection& local)
 {
-    auto* messages = new MessagesPage(subQueue, broker, m_catalog);
+    auto* messages = new MessagesPage(subQueue, connection.broker(), m_catalog);
+    messages->setLocalBroker(connection.remote() ? &local.broker() : nullptr);
     addPage(tab, messages);
     connect(messages, &MessagesPage::sendRequested, this, &EntityView::sendRequested);
     connect(messages, &MessagesPage::ruleRequested, this, [this](const Message& message) {
         showTab(Tab::Rules);
         m_rules->makeRuleFrom(message);
     });
-    connect(messages, &MessagesPage::testRequested, this, [this](const Message& message) {
-        if (m_address.isSubscription()) {
-            showTab(Tab::Rules);
-            m_rules->setTestMessage(message);
-        } else {
-            showTab(Tab::Routing);
-            m_routing->setTestMessage(message);
-        }
-    });
+    connect(messages, &MessagesPage::testRequested, this, &EntityView::tryOnRules);
+}
+
+void EntityView::tryOnRules(const Message& message)
+{
+    if (m_address.isSubscription()) {
+        showTab(Tab::Rules);
+        m_rules->setTestMessage(message);
+    } else {
+        showTab(Tab::Routing);
+        m_routing->setTestMessage(message);
+    }
 }
 
 void EntityView::showDestination(const Destination& destination)
@@ -139,7 +153,7 @@ void EntityView::showDestination(const Destination& destination)
     }
 
     const bool wasTopic = !m_tabs.empty() && m_tabs.front() == Tab::Routing;
-    if (const std::vector<Tab> tabs = tabsOf(entity->description.kind); tabs != m_tabs) {
+    if (const std::vector<Tab> tabs = tabsOf(entity->description); tabs != m_tabs) {
         const QSignalBlocker blocker(m_tabBar);
         m_tabs = tabs;
         while (m_tabBar->count() > 0) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "ui/entities/connection.h"
 #include "ui/entities/page.h"
 
 class QLabel;
@@ -16,7 +17,7 @@ class EntityView : public QWidget {
     Q_OBJECT
 
 public:
-    EntityView(client::Namespace& broker, Catalog& catalog, QAction* deleteAction, QWidget* parent = nullptr);
+    EntityView(const Connection& connection, const Connection& local, QAction* deleteAction, QWidget* parent = nullptr);
 
     /// Drops unsaved edits if it is another entity, so settle them first. An empty address shows nothing.
     void showDestination(const Destination& destination);
@@ -26,18 +27,20 @@ public:
     Page& page(Tab tab) const { return *m_pages.at(tab); }
     void showTab(Tab tab);
     void showTabAt(int index);
+    void tryOnRules(const Message& message); ///< Makes it the test message of this topic or subscription.
 
     std::optional<Tab> firstUnsavedTab() const;
 
 signals:
     void goToRequested(const busbar::ui::Destination& destination);
+    void noticed(busbar::ui::State state, const QString& text);
     void sendRequested();
     void unsavedEditsChanged();
 
 private:
     QLayout* makeHeader(QAction* deleteAction);
     void addPage(Tab tab, Page* page);
-    void addMessagesPage(Tab tab, SubQueue subQueue, client::Namespace& broker);
+    void addMessagesPage(Tab tab, SubQueue subQueue, const Connection& connection, const Connection& local);
     void showTitles();
 
     Catalog& m_catalog;

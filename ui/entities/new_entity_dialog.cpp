@@ -22,6 +22,7 @@ NewEntityDialog::NewEntityDialog(EntityKind kind, const Address& topic, client::
     setAttribute(Qt::WA_DeleteOnClose);
     setWindowTitle(tr("New %1").arg(kindName(kind)));
     resize(940, 580);
+    m_form->withholdBusbarSettings(broker.whyNot(client::Capability::UnmatchedPolicy));
     m_nameProblem->setObjectName("nameProblem");
     m_nameProblem->setWordWrap(true);
 

@@ -3,6 +3,7 @@
 #include "model/connection_string.h"
 #include "ui/entities/policies_editor.h"
 #include "ui/entities/settings_form.h"
+#include "ui/widgets/availability.h"
 #include "ui/widgets/banner.h"
 #include "ui/widgets/format.h"
 #include "ui/widgets/helpers.h"
@@ -41,6 +42,11 @@ PropertiesPage::PropertiesPage(client::Namespace& broker, Catalog& catalog, QWid
     layout->addWidget(separatorLine());
     layout->addLayout(makeButtons());
 
+    connect(&broker, &client::Namespace::capabilitiesChanged, this, [this] {
+        if (entity()) {
+            noteEdits();
+        }
+    });
     connect(m_policies, &PoliciesEditor::edited, this, &PropertiesPage::noteEdits);
     connect(m_policies, &PoliciesEditor::copyRequested, this, &PropertiesPage::copyConnectionString);
 }
@@ -78,6 +84,7 @@ void PropertiesPage::showForm()
 {
     delete m_form;
     m_form = new SettingsForm(entity()->description, SettingsForm::Purpose::Edit, catalog());
+    m_form->withholdBusbarSettings(broker().whyNot(client::Capability::UnmatchedPolicy));
     m_formSlot->addWidget(m_form);
     chainTabOrder(this);
     connect(m_form, &SettingsForm::edited, this, &PropertiesPage::noteEdits);
@@ -101,8 +108,10 @@ void PropertiesPage::follow(const CatalogChange& change)
 void PropertiesPage::showFigures()
 {
     const EntityInfo& info = *entity();
-    QStringList figures{tr("%1 stored").arg(formatSize(info.counts.bytes)),
-                        tr("%1 arrived since the broker started").arg(formatCount(info.counts.arrived))};
+    QStringList figures{tr("%1 stored").arg(formatSize(info.counts.bytes))};
+    if (broker().whyNot(client::Capability::Traffic).isEmpty()) {
+        figures.append(tr("%1 arrived since the broker started").arg(formatCount(info.counts.arrived)));
+    }
     m_form->setUnmatchedCount(info.counts.unmatched);
     figures.append(tr("created %1").arg(formatTime(info.createdAt)));
     m_figures->setText(figures.join(" · "));
@@ -112,7 +121,7 @@ void PropertiesPage::noteEdits()
 {
     setUnsavedEdits(m_form->isEdited() || m_policies->isEdited());
     m_revert->setEnabled(hasUnsavedEdits());
-    m_save->setEnabled(hasUnsavedEdits());
+    allow(m_save, hasUnsavedEdits(), broker().whyNot(client::Capability::Write));
 }
 
 void PropertiesPage::save(Reply<> reply)

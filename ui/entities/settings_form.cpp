@@ -2,25 +2,16 @@
 
 #include "ui/widgets/format.h"
 #include "ui/widgets/helpers.h"
+#include "ui/widgets/wheel_proof_combo_box.h"
 
 #include <QCheckBox>
 #include <QComboBox>
 #include <QLineEdit>
-#include <QWheelEvent>
 
 namespace busbar::ui {
 namespace {
 
 constexpr int editorWidth = 200;
-
-/// Lets the page scroll past it, where a plain combo box would change its value.
-class CalmComboBox : public QComboBox {
-public:
-    CalmComboBox() { setFocusPolicy(Qt::StrongFocus); }
-
-protected:
-    void wheelEvent(QWheelEvent* event) override { event->ignore(); }
-};
 
 /// The entities that a setting may name, after an empty choice. Empty for a setting that names none.
 QStringList namesFor(const Setting& setting, const Address& self, const Catalog& catalog)
@@ -97,7 +88,7 @@ void SettingsForm::makeEditor(size_t index, const QStringList& suggestions)
         field.show = [box](const QString& text) { box->setChecked(text == toText(true)); };
         field.editor = box;
     } else if (const QStringList choices = field.setting.choices(); !choices.isEmpty()) {
-        auto* box = new CalmComboBox;
+        auto* box = new WheelProofComboBox;
         for (const QString& choice : choices) {
             box->addItem(asWords(choice), choice);
         }
@@ -105,7 +96,7 @@ void SettingsForm::makeEditor(size_t index, const QStringList& suggestions)
         field.show = [box](const QString& text) { box->setCurrentIndex(box->findData(text)); };
         field.editor = box;
     } else if (!suggestions.isEmpty()) {
-        auto* box = new CalmComboBox;
+        auto* box = new WheelProofComboBox;
         box->setEditable(true);
         box->setInsertPolicy(QComboBox::NoInsert);
         box->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
@@ -161,6 +152,17 @@ void SettingsForm::setUnmatchedCount(qint64 count)
     }
 }
 
+void SettingsForm::withholdBusbarSettings(const QString& reason)
+{
+    m_whyNotBusbarSettings = reason;
+    for (const Field& field : m_fields) {
+        if (field.setting.trait == Setting::BusbarOnly) {
+            field.editor->setEnabled(reason.isEmpty());
+            showNote(field);
+        }
+    }
+}
+
 void SettingsForm::showNotes() const
 {
     for (const Field& field : m_fields) {
@@ -175,7 +177,8 @@ bool SettingsForm::isFixed(const Setting& setting) const
 
 void SettingsForm::showNote(const Field& field) const
 {
-    QString note = field.setting.help;
+    const bool withheld = field.setting.trait == Setting::BusbarOnly && !m_whyNotBusbarSettings.isEmpty();
+    QString note = withheld ? m_whyNotBusbarSettings : field.setting.help;
     State state = State::Muted;
     if (field.setting.trait == Setting::FixedAtCreation) {
         note += ' ' + (isFixed(field.setting) ? tr("Fixed at creation, as on Azure.") : tr("Cannot be changed later."));

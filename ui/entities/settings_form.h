@@ -27,6 +27,9 @@ public:
 
     void setUnmatchedCount(qint64 count); ///< Shown beside the policy for unmatched messages.
 
+    /// Disables the settings that Azure lacks, with that reason beside them. An empty one changes nothing.
+    void withholdBusbarSettings(const QString& reason);
+
     bool isEdited() const;
     EntitySettings settings() const; ///< Throws Error for the first wrong field.
 
@@ -52,6 +55,7 @@ private:
     EntitySettings m_base;
     std::vector<Field> m_fields;
     qint64 m_unmatched = 0;
+    QString m_whyNotBusbarSettings;
 };
 
 } // namespace busbar::ui

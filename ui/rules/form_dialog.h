@@ -7,7 +7,7 @@ class QVBoxLayout;
 
 namespace busbar::ui {
 
-/// The frame of the workbench's dialogs: content above Cancel and one named button. Show it with open(); it deletes
+/// The frame of a small dialog: content above Cancel and one named button. Show it with open(); it deletes
 /// itself when it closes.
 class FormDialog : public QDialog {
     Q_OBJECT

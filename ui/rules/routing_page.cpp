@@ -38,8 +38,8 @@ std::vector<TestRun> runsOf(const rules::TopicRules& topic, const std::vector<Ru
 } // namespace
 
 RoutingPage::RoutingPage(client::Namespace& broker, Catalog& catalog, Workbench& workbench, QWidget* parent)
-    : Page(broker, catalog, parent), m_workbench(workbench), m_lanes(new Lanes(catalog, this)), m_banner(new Banner),
-      m_search(named(new QLineEdit, "laneSearch", tr("Find a subscription or rule"))),
+    : Page(broker, catalog, parent), m_workbench(workbench), m_lanes(new Lanes(catalog, !workbench.peeks(), this)),
+      m_banner(new Banner), m_search(named(new QLineEdit, "laneSearch", tr("Find a subscription or rule"))),
       m_onlyReached(named(new QCheckBox(tr("Only the test message's way")), "onlyReached", {})),
       m_diagram(new Diagram(*m_lanes)), m_checks(named(new QTabWidget, "checks", tr("Checks"))),
       m_findings(new FindingList), m_tests(new TestList(workbench, *m_banner)),

@@ -8,6 +8,7 @@
 #include "ui/rules/rule_list.h"
 #include "ui/rules/trial/replay_view.h"
 #include "ui/rules/trial/test_panel.h"
+#include "ui/widgets/availability.h"
 #include "ui/widgets/banner.h"
 #include "ui/widgets/empty_state.h"
 #include "ui/widgets/helpers.h"
@@ -63,6 +64,7 @@ RulesPage::RulesPage(client::Namespace& broker, Catalog& catalog, Workbench& wor
     connect(makeRule, &QToolButton::clicked, this, &RulesPage::addFromTestMessage);
     connect(m_editor, &RuleEditor::edited, this, &RulesPage::takeEdit);
     connect(m_test, &TestPanel::sourceChosen, m_editor, &RuleEditor::select);
+    connect(&broker, &client::Namespace::capabilitiesChanged, this, &RulesPage::enableSave);
     connect(m_revert, &QPushButton::clicked, this, &RulesPage::discard);
     connect(m_save, &QPushButton::clicked, this, [this] { save({this, [](const Result<>&) {}}); });
     connect(&workbench, &Workbench::testMessageChanged, this, &RulesPage::showVerdicts);
@@ -318,12 +320,17 @@ void RulesPage::draftChanged()
 {
     m_topic.setRules(m_subscription, m_draft.rules);
     setUnsavedEdits(m_draft.isModified() || !m_editor->unreadInput().isEmpty());
-    m_save->setEnabled(hasUnsavedEdits());
+    enableSave();
     m_revert->setEnabled(hasUnsavedEdits());
     m_replay->setStale();
     m_check->start(m_subscription, current() ? current()->name : QString(),
                    current() ? m_editor->problem() : QString());
     showVerdicts();
+}
+
+void RulesPage::enableSave()
+{
+    allow(m_save, hasUnsavedEdits(), broker().whyNot(client::Capability::Write));
 }
 
 void RulesPage::showReplay(const Review& review)

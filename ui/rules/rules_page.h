@@ -54,6 +54,7 @@ private:
     void applyFix(const rules::Finding& finding, const rules::Fix& fix);
 
     void draftChanged();
+    void enableSave();
     void showReplay(const Review& review);
     void showFindings();
     void showVerdicts();

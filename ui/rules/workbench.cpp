@@ -1,5 +1,7 @@
 #include "ui/rules/workbench.h"
 
+#include "ui/rules/peeked_traffic.h"
+
 namespace busbar::ui {
 
 TestMessage testMessageOf(const RuleTest& test)
@@ -16,7 +18,7 @@ Workbench::Workbench(client::Namespace& broker, Catalog& catalog, QObject* paren
     : QObject(parent), m_broker(broker), m_catalog(catalog), m_traffic(std::make_shared<std::vector<TrafficRecord>>())
 {
     m_rest.setSingleShot(true);
-    m_rest.setInterval(std::chrono::seconds(1));
+    m_rest.setInterval(std::chrono::seconds(peeks() ? 30 : 1));
     connect(&m_rest, &QTimer::timeout, this, [this] {
         if (m_fetchWanted) {
             refreshTraffic();
@@ -58,10 +60,10 @@ void Workbench::leaveFor(const Address& topic)
 void Workbench::refreshTraffic()
 {
     const EntityInfo* info = m_catalog.find(topic());
-    if (!info || !whyNot(client::Capability::Traffic).isEmpty()) {
+    if (!info) {
         return;
     }
-    const qint64 count = info->counts.arrived + info->counts.unmatched;
+    const qint64 count = peeks() ? peekableMessages(m_catalog, topic()) : info->counts.arrived + info->counts.unmatched;
     m_fetchWanted = count != m_fetchedAtCount;
     if (!m_fetchWanted || m_fetching || m_rest.isActive()) {
         return;
@@ -69,11 +71,16 @@ void Workbench::refreshTraffic()
     m_fetchWanted = false;
     m_fetching = true;
     m_fetchedAtCount = count;
-    m_broker.traffic(topic(), {this, [this, asked = topic()](const Result<std::vector<TrafficRecord>>& result) {
-                                   if (asked == topic()) {
-                                       takeTraffic(result);
-                                   }
-                               }});
+    const auto take = [this, asked = topic()](const Result<std::vector<TrafficRecord>>& result) {
+        if (asked == topic()) {
+            takeTraffic(result);
+        }
+    };
+    if (peeks()) {
+        peekTraffic(m_broker, m_catalog, topic(), {this, take});
+    } else {
+        m_broker.traffic(topic(), {this, take});
+    }
 }
 
 void Workbench::takeTraffic(const Result<std::vector<TrafficRecord>>& result)

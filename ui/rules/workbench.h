@@ -33,7 +33,7 @@ public:
     /// Reads the topic's rules from the catalog; call it again when they change.
     void open(const Address& topic);
 
-    /// Fetches the traffic if more has arrived, but not more than once a second.
+    /// Fetches the traffic if more has arrived, but not more than once a second, or twice a minute if it peeks.
     void refreshTraffic();
 
     const Address& topic() const { return m_topic.address; }
@@ -41,6 +41,9 @@ public:
     const std::vector<RuleTest>& tests() const { return m_topic.ruleTests; }
     const Traffic& traffic() const { return m_traffic; }
     QString whyNot(client::Capability capability) const { return m_broker.whyNot(capability); }
+
+    /// The broker records no traffic, so messages that wait in the subscriptions stand in for it.
+    bool peeks() const { return !whyNot(client::Capability::Traffic).isEmpty(); }
 
     /// The reference stays valid, and follows the traffic.
     const rules::Vocabulary& vocabulary() const { return m_vocabulary; }

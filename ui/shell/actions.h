@@ -4,13 +4,15 @@
 
 namespace busbar::ui {
 
-/// The window's commands. The window shows them; the workspace enables them and carries them out.
+/// The window's commands. The window shows them; the Commands of the namespace in front enable and carry out most.
 struct Actions {
     explicit Actions(QWidget* window);
 
     QAction* newQueue;
     QAction* newTopic;
     QAction* newSubscription;
+    QAction* newFlow;
+    QAction* deleteEntity;
     QAction* send;
     QAction* importTopology;
     QAction* exportTopology;
@@ -19,6 +21,19 @@ struct Actions {
     QAction* showConnect;
     QAction* goTo;
     QAction* save;
+
+    QAction* trace;
+    QAction* advanceClock;
+    QAction* pauseClock;
+    QAction* injectFault;
+    QAction* reset;
+
+    QAction* addRemote;
+    QAction* unlock;
+    QAction* lock;
+    QAction* copyToLocal;
+    QAction* compare;
+    QAction* removeRemote;
 };
 
 } // namespace busbar::ui

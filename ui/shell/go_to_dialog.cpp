@@ -41,7 +41,9 @@ void GoToDialog::search()
     constexpr size_t mostListed = 100;
     const QString query = m_query->text().trimmed();
     std::vector<const EntityInfo*> matches = m_catalog.entities();
-    std::erase_if(matches, [&](const EntityInfo* entity) { return !matchesQuery(entity->description.address, query); });
+    std::erase_if(matches, [words = EntityQuery(query)](const EntityInfo* entity) {
+        return !words.matches(entity->description.address);
+    });
     std::ranges::stable_partition(matches, [&](const EntityInfo* entity) {
         const Address& address = entity->description.address;
         return (address.isSubscription() ? address.subscription : address.name).startsWith(query, Qt::CaseInsensitive);

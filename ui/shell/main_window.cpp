@@ -1,6 +1,8 @@
 #include "ui/shell/main_window.h"
 
 #include "model/version.h"
+#include "ui/shell/desk.h"
+#include "ui/shell/remotes/remotes.h"
 #include "ui/shell/workspace.h"
 #include "ui/theme/icons.h"
 #include "ui/widgets/helpers.h"
@@ -28,12 +30,23 @@ QToolButton* menuButton(const QString& iconName, const QString& name, QMenu* men
     button->setText(name);
     button->setMenu(menu);
     button->setPopupMode(QToolButton::InstantPopup);
+    menu->setToolTipsVisible(true); // They say why a command is not possible.
+    return button;
+}
+
+QToolButton* commandMenu(const QString& iconName, const QString& name, const QList<QAction*>& actions, QWidget* parent)
+{
+    auto* menu = new QMenu(parent);
+    menu->addActions(actions);
+    QToolButton* button = menuButton(iconName, name, menu);
+    button->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
     return button;
 }
 
 } // namespace
 
-MainWindow::MainWindow(QWidget* parent) : QMainWindow(parent), m_actions(this)
+MainWindow::MainWindow(std::shared_ptr<Keychain> keychain, QWidget* parent)
+    : QMainWindow(parent), m_actions(this), m_keychain(std::move(keychain))
 {
     applyScheme(savedScheme());
     setWindowTitle("Busbar");
@@ -48,25 +61,25 @@ MainWindow::~MainWindow() = default;
 
 void MainWindow::makeToolBar()
 {
-    auto* kinds = new QMenu(this);
-    kinds->addActions({m_actions.newQueue, m_actions.newTopic, m_actions.newSubscription});
-    QToolButton* create = menuButton("plus", tr("New"), kinds);
-    create->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
-    create->setEnabled(false);
-    connect(m_actions.newQueue, &QAction::enabledChanged, create, &QWidget::setEnabled);
-
     auto* gap = new QWidget;
     gap->setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Preferred);
 
     QToolBar* bar = addToolBar(tr("Commands"));
     bar->setMovable(false);
     bar->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
-    bar->addWidget(create);
+    bar->addWidget(commandMenu("plus", tr("New"),
+                               {m_actions.newQueue, m_actions.newTopic, m_actions.newSubscription, m_actions.newFlow},
+                               this));
     bar->addAction(m_actions.send);
     bar->addSeparator();
     bar->addActions({m_actions.importTopology, m_actions.exportTopology});
     bar->addSeparator();
-    bar->addAction(m_actions.showConnect);
+    bar->addAction(m_actions.trace);
+    bar->addWidget(commandMenu("flask-conical", tr("Test"),
+                               {m_actions.advanceClock, m_actions.pauseClock, m_actions.injectFault, m_actions.reset},
+                               this));
+    bar->addSeparator();
+    bar->addActions({m_actions.showConnect, m_actions.addRemote});
     bar->addWidget(gap);
     bar->addAction(m_actions.goTo);
     bar->addWidget(menuButton("ellipsis", tr("More"), makeMoreMenu()));
@@ -113,24 +126,22 @@ void MainWindow::showPlaceholder(QWidget* page)
 
 void MainWindow::open(std::unique_ptr<client::Namespace> broker, const QString& name)
 {
-    m_broker = std::move(broker);
-    m_catalog = std::make_unique<Catalog>(*m_broker);
-    m_workspace = std::make_unique<Workspace>(name, *m_broker, *m_catalog, m_actions);
-    setCentralWidget(m_workspace.get());
-    m_workspace->setFocus();
-    m_broker->watch();
+    m_desk = std::make_unique<Desk>(std::make_unique<Connection>(name, std::move(broker)), m_actions);
+    new Remotes(*m_desk, m_actions, m_keychain);
+    setCentralWidget(m_desk.get());
+    m_desk->setFocus();
 }
 
 void MainWindow::closeEvent(QCloseEvent* event)
 {
-    if (m_workspace && m_workspace->hasUnsavedEdits()) {
+    if (m_desk && m_desk->front().hasUnsavedEdits()) {
         event->ignore();
-        m_workspace->settleEdits([this] { close(); });
+        m_desk->front().settleEdits([this] { close(); });
         return;
     }
     QSettings().setValue("layout/window", saveGeometry());
-    if (m_workspace) {
-        m_workspace->rememberPlace();
+    if (m_desk) {
+        m_desk->rememberPlace();
     }
 }
 

@@ -2,6 +2,7 @@
 
 #include "ui/entities/page.h"
 #include "ui/shell/actions.h"
+#include "ui/shell/remotes/keychain.h"
 
 #include <QMainWindow>
 
@@ -9,25 +10,23 @@ class QMenu;
 
 namespace busbar::ui {
 
-class Workspace;
+class Desk;
 
 /// The explorer. It opens before there is a broker, and shows a page of the caller's until open() gives it one.
 class MainWindow : public QMainWindow {
     Q_OBJECT
 
 public:
-    explicit MainWindow(QWidget* parent = nullptr);
+    explicit MainWindow(std::shared_ptr<Keychain> keychain = systemKeychain(), QWidget* parent = nullptr);
     ~MainWindow() override;
 
     /// Takes ownership. Only before open().
     void showPlaceholder(QWidget* page);
 
-    /// Starts watching the namespace. Call it once.
+    /// Starts watching the local broker, and lists the remote namespaces that the user has kept. Call it once.
     void open(std::unique_ptr<client::Namespace> broker, const QString& name);
 
-    // These are null before open().
-    Catalog* catalog() const { return m_catalog.get(); }
-    Workspace* workspace() const { return m_workspace.get(); }
+    Desk* desk() const { return m_desk.get(); } ///< Null before open().
 
 protected:
     void closeEvent(QCloseEvent* event) override;
@@ -38,9 +37,8 @@ private:
     void showAbout();
 
     Actions m_actions;
-    std::unique_ptr<client::Namespace> m_broker;
-    std::unique_ptr<Catalog> m_catalog;
-    std::unique_ptr<Workspace> m_workspace; ///< Last, so that its widgets go before what they refer to.
+    std::shared_ptr<Keychain> m_keychain;
+    std::unique_ptr<Desk> m_desk; ///< Last, so that its widgets go before what they refer to.
 };
 
 } // namespace busbar::ui

@@ -1,5 +1,6 @@
 #include "ui/shell/overview_page.h"
 
+#include "client/azure/remote.h"
 #include "ui/entities/entity_text.h"
 #include "ui/shell/actions.h"
 #include "ui/theme/icons.h"
@@ -18,6 +19,12 @@ QPushButton* stepButton(QAction* action, const QString& label)
     auto* button = new QPushButton(action->icon(), label);
     button->setObjectName(action->objectName() + "Step");
     QObject::connect(button, &QPushButton::clicked, action, &QAction::trigger);
+    const auto follow = [action, button] {
+        button->setEnabled(action->isEnabled());
+        button->setToolTip(action->toolTip());
+    };
+    QObject::connect(action, &QAction::changed, button, follow);
+    follow();
     return button;
 }
 
@@ -30,23 +37,25 @@ QLabel* explanationLabel(const QString& text)
 
 } // namespace
 
-OverviewPage::OverviewPage(const Catalog& catalog, const Actions& actions, QWidget* parent)
-    : QWidget(parent), m_catalog(catalog), m_connection(new CopyField(tr("Connection string"), 2)),
+OverviewPage::OverviewPage(const Connection& connection, const Actions& actions, QWidget* parent)
+    : QWidget(parent), m_catalog(connection.catalog()),
       m_allWell(explanationLabel(tr("No dead letters, and no message went unmatched."))),
       m_trouble(named(new QListWidget, "trouble", tr("Needs attention")))
 {
     m_firstSteps = makeFirstSteps(actions);
     m_summary = makeSummary();
-    m_connection->setObjectName("connectionString");
 
+    const client::RemoteNamespace* remote = connection.remote();
     auto* logo = new QLabel;
-    logo->setPixmap(applicationIcon().pixmap(48));
+    onThemeChange(logo, [logo, remote] {
+        logo->setPixmap((remote ? icon("cloud", State::Info) : applicationIcon()).pixmap(48));
+    });
     auto* title = new QGridLayout;
     title->setHorizontalSpacing(14);
     title->setVerticalSpacing(0);
     title->addWidget(logo, 0, 0, 2, 1);
-    title->addWidget(headingLabel("Busbar", 2), 0, 1);
-    title->addWidget(explanationLabel(tr("Azure Service Bus on your desk")), 1, 1);
+    title->addWidget(headingLabel(remote ? connection.name() : "Busbar", 2), 0, 1);
+    title->addWidget(explanationLabel(remote ? remote->target().name() : tr("Azure Service Bus on your desk")), 1, 1);
     title->setColumnStretch(1, 1);
 
     auto* content = new QWidget;
@@ -55,19 +64,26 @@ OverviewPage::OverviewPage(const Catalog& catalog, const Actions& actions, QWidg
     column->setContentsMargins(0, 0, 0, 0);
     column->addLayout(title);
     column->addSpacing(24);
-    column->addWidget(headingLabel(tr("Connect a program"), 1.1));
-    column->addWidget(
-        explanationLabel(tr("Give this connection string to any Azure Service Bus SDK. No other change is needed.")));
-    column->addWidget(m_connection);
-    column->addSpacing(24);
+    if (remote) {
+        m_allWell->setText(tr("No dead letters."));
+    } else {
+        m_connection = named(new CopyField(tr("Connection string"), 2), "connectionString", {});
+        column->addWidget(headingLabel(tr("Connect a program"), 1.1));
+        column->addWidget(explanationLabel(
+            tr("Give this connection string to any Azure Service Bus SDK. No other change is needed.")));
+        column->addWidget(m_connection);
+        column->addSpacing(24);
+    }
     column->addWidget(m_firstSteps);
     column->addWidget(m_summary, 100);
     column->addStretch(1);
 
-    auto* layout = new QHBoxLayout(this);
-    layout->setContentsMargins(40, 48, 40, 24);
-    layout->addWidget(content);
-    connect(&catalog, &Catalog::changed, this, &OverviewPage::refresh);
+    auto* page = new QWidget;
+    auto* margins = new QHBoxLayout(page);
+    margins->setContentsMargins(40, 40, 40, 16);
+    margins->addWidget(content);
+    tightLayout<QVBoxLayout>(this)->addWidget(scrolling(page));
+    connect(&m_catalog, &Catalog::changed, this, &OverviewPage::refresh);
 }
 
 QWidget* OverviewPage::makeFirstSteps(const Actions& actions)
@@ -90,7 +106,7 @@ QWidget* OverviewPage::makeFirstSteps(const Actions& actions)
         tr("Purchase orders routed by supplier code, with an action and a catch-all."))
         ->setDefault(true);
     add(actions.importTopology, tr("Import a file"),
-        tr("The Config.json of Microsoft's emulator, or a topology that Busbar exported."));
+        tr("An ARM template, the emulator's Config.json or an export. You can also drop it here."));
     add(actions.newQueue, tr("New queue"), tr("Each message goes to one receiver."));
     add(actions.newTopic, tr("New topic"), tr("Each subscription whose rules match gets a copy."));
     return steps;

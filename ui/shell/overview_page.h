@@ -1,6 +1,7 @@
 #pragma once
 
-#include "ui/entities/page.h"
+#include "ui/entities/connection.h"
+#include "ui/entities/pane.h"
 
 class QLabel;
 class QListWidget;
@@ -15,7 +16,7 @@ class OverviewPage : public QWidget {
     Q_OBJECT
 
 public:
-    OverviewPage(const Catalog& catalog, const Actions& actions, QWidget* parent = nullptr);
+    OverviewPage(const Connection& connection, const Actions& actions, QWidget* parent = nullptr);
 
     void setConnectionString(const QString& connectionString);
 
@@ -33,7 +34,7 @@ private:
     void showTrouble();
 
     const Catalog& m_catalog;
-    CopyField* m_connection;
+    CopyField* m_connection = nullptr; ///< Only for the local broker.
     QWidget* m_firstSteps = nullptr;
     QWidget* m_summary = nullptr;
     std::vector<QLabel*> m_totals;

@@ -9,9 +9,8 @@
 
 namespace busbar::ui {
 
-Sidebar::Sidebar(const QString& namespaceName, const Catalog& catalog, QWidget* parent)
-    : QWidget(parent), m_filter(named(new QLineEdit, "treeFilter", tr("Filter the entities"))),
-      m_tree(new EntityTree(namespaceName, catalog))
+Sidebar::Sidebar(QWidget* parent)
+    : QWidget(parent), m_filter(named(new QLineEdit, "treeFilter", tr("Filter the entities"))), m_tree(new EntityTree)
 {
     const QKeySequence find(QKeySequence::Find);
     m_filter->setPlaceholderText(tr("Filter (%1)").arg(find.toString(QKeySequence::NativeText)));
@@ -36,10 +35,12 @@ Sidebar::Sidebar(const QString& namespaceName, const Catalog& catalog, QWidget* 
     connect(clear, &QAction::triggered, m_filter, &QLineEdit::clear);
     connect(m_filter, &QLineEdit::textChanged, this, [this, clear](const QString& text) {
         clear->setVisible(!text.isEmpty());
-        m_tree->setFilter(text);
+        m_tree->rows().setFilter(text);
     });
     connect(m_filter, &QLineEdit::returnPressed, m_tree, &EntityTree::chooseFirstMatch);
-    connect(m_tree, &EntityTree::filtered, nothing, &QWidget::setVisible);
+    connect(&m_tree->rows(), &TreeModel::modelReset, this, [this, nothing] {
+        nothing->setVisible(m_tree->rows().isFiltered() && !m_tree->rows().firstMatch().isValid());
+    });
     new QShortcut(Qt::Key_Escape, m_filter, m_filter, &QLineEdit::clear, Qt::WidgetShortcut);
     new QShortcut(Qt::Key_Down, m_filter, m_tree, &EntityTree::chooseFirstMatch, Qt::WidgetShortcut);
     new QShortcut(find, this, this, [this] {

@@ -6,7 +6,6 @@ class QLineEdit;
 
 namespace busbar::ui {
 
-class Catalog;
 class EntityTree;
 
 /// The tree under its filter. Ctrl+F goes to the filter; there, Escape clears it and Down or Enter goes to the first
@@ -15,7 +14,7 @@ class Sidebar : public QWidget {
     Q_OBJECT
 
 public:
-    Sidebar(const QString& namespaceName, const Catalog& catalog, QWidget* parent = nullptr);
+    explicit Sidebar(QWidget* parent = nullptr);
 
     EntityTree& tree() const { return *m_tree; }
 

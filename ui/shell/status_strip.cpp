@@ -1,6 +1,8 @@
 #include "ui/shell/status_strip.h"
 
-#include "model/connection_string.h"
+#include "client/azure/remote.h"
+#include "ui/activity/activity_panel.h"
+#include "ui/activity/controls/test_controls.h"
 #include "ui/widgets/copy_field.h"
 #include "ui/widgets/helpers.h"
 
@@ -8,62 +10,96 @@
 #include <QToolButton>
 
 namespace busbar::ui {
+namespace {
 
-StatusStrip::StatusStrip(const client::Namespace& broker, const Catalog& catalog, QWidget* parent)
-    : QWidget(parent), m_catalog(catalog), m_online(named(plainLabel("●", State::Success), "online", tr("Connected"))),
-      m_offline(named(plainLabel(tr("● Not connected"), State::Error), "offline", tr("Not connected"))),
-      m_address(plainLabel()), m_copy(iconButton("copy", tr("Copy connection string"))),
-      m_rate(plainLabel({}, State::Muted)), m_clock(plainLabel(tr("clock in step"), State::Muted)),
-      m_shiftedClock(plainLabel({}, State::Warning))
+/// Empty if the clock shows the real time.
+QString describeShift(const ClockState& clock)
 {
-    m_address->setObjectName("address");
+    const auto offset = std::chrono::round<std::chrono::seconds>(clock.offset);
+    if (clock.paused) {
+        return StatusStrip::tr("clock paused");
+    }
+    if (offset == Duration::zero()) {
+        return {};
+    }
+    return StatusStrip::tr("clock %1%2").arg(offset.count() > 0 ? "+" : "−", formatDuration(std::chrono::abs(offset)));
+}
+
+} // namespace
+
+StatusStrip::StatusStrip(const Connection& connection, QWidget* parent)
+    : QWidget(parent), m_catalog(connection.catalog()), m_row(new QHBoxLayout(this)),
+      m_online(named(plainLabel("●", State::Success), "online", tr("Connected"))),
+      m_offline(named(plainLabel(tr("● Not connected"), State::Error), "offline", tr("Not connected"))),
+      m_address(
+          named(plainLabel(connection.remote() ? connection.remote()->target().name() : QString()), "address", {})),
+      m_copy(iconButton("copy", tr("Copy connection string"))),
+      m_faults(named(plainLabel({}, State::Warning), "activeFaults", {})),
+      m_rate(named(plainLabel({}, State::Muted), "rate", {})), m_clock(plainLabel(tr("clock in step"), State::Muted)),
+      m_shiftedClock(named(plainLabel({}, State::Warning), "clockOffset", {}))
+{
     m_copy->setObjectName("copyConnectionString");
     m_copy->setText(m_copy->accessibleName());
     m_copy->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
     m_copy->setIconSize({14, 14});
-    m_copy->setEnabled(false);
-    m_rate->setObjectName("rate");
     m_rate->setToolTip(tr("Messages arriving at queues and topics"));
     m_clock->setToolTip(tr("The broker's clock shows the real time"));
-    m_shiftedClock->setObjectName("clockOffset");
-    m_shiftedClock->setToolTip(
-        tr("The broker's clock was advanced: locks, schedules and messages are that much older"));
-    m_online->hide();
-    m_offline->hide();
-    showClock({});
+    m_shiftedClock->setToolTip(tr("Locks, schedules and times to live follow the broker's clock, not the real time"));
+    QFont bold = font();
+    bold.setWeight(QFont::DemiBold);
+    m_shiftedClock->setFont(bold);
+    m_faults->setFont(bold);
+    setAutoFillBackground(true);
 
-    auto* row = new QHBoxLayout(this);
-    row->setContentsMargins(12, 1, 12, 1);
-    row->addWidget(m_online);
-    row->addWidget(m_offline);
-    row->addWidget(m_address);
-    row->addSpacing(8);
-    row->addWidget(m_copy);
-    row->addStretch();
-    row->addWidget(m_rate);
-    row->addSpacing(16);
-    row->addWidget(m_clock);
-    row->addWidget(m_shiftedClock);
+    m_row->setContentsMargins(12, 1, 6, 1);
+    m_row->setSpacing(6);
+    for (QWidget* widget :
+         std::array<QWidget*, 8>{m_online, m_offline, m_address, m_copy, m_faults, m_rate, m_clock, m_shiftedClock}) {
+        m_row->addWidget(widget);
+        widget->setVisible(widget == m_address);
+    }
+    m_row->insertStretch(m_row->indexOf(m_faults) + 1);
 
     connect(m_copy, &QToolButton::clicked, this, [this] { copyWithFeedback(m_connectionString, m_copy); });
-    connect(&broker, &client::Namespace::connected, this, [this] { showConnected(true); });
-    connect(&broker, &client::Namespace::disconnected, this, [this] { showConnected(false); });
-    connect(&broker, &client::Namespace::clockChanged, this, &StatusStrip::showClock);
+    connect(&connection.broker(), &client::Namespace::connected, this, [this] { showConnected(true); });
+    connect(&connection.broker(), &client::Namespace::disconnected, this, [this] { showConnected(false); });
+}
+
+void StatusStrip::addControls(const ActivityPanel& panel, const TestControls& controls,
+                              const QList<QAction*>& clockActions)
+{
+    m_row->insertSpacing(m_row->indexOf(m_faults), 12);
+    for (QAction* toggle : panel.toggles()) {
+        QToolButton* button = actionButton(toggle);
+        button->setIconSize(m_copy->iconSize());
+        m_row->insertWidget(m_row->indexOf(m_faults), button);
+    }
+    m_row->insertSpacing(m_row->indexOf(m_clock), 12);
+    for (QAction* action : clockActions) {
+        QToolButton* button = actionButton(action);
+        button->setIconSize(m_copy->iconSize());
+        button->setToolButtonStyle(Qt::ToolButtonIconOnly);
+        m_row->addWidget(button);
+    }
+    setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred); // A long offset must not widen the window.
+    chainTabOrder(this);
+    connect(&controls, &TestControls::changed, this, [this, &controls] { showControls(controls); });
+    onThemeChange(m_clock, [this, &controls] { showControls(controls); });
 
     auto* ticks = new QTimer(this);
     connect(ticks, &QTimer::timeout, this, &StatusStrip::measureRate);
     ticks->start(std::chrono::seconds(1));
     m_sinceMeasured.start();
     measureRate();
+    m_rate->show();
 }
 
-void StatusStrip::setInfo(const client::NamespaceInfo& info)
+void StatusStrip::setConnectionString(const QString& connectionString)
 {
-    const ConnectionString connection = ConnectionString::parse(info.connectionString);
-    m_connectionString = info.connectionString;
+    const ConnectionString connection = ConnectionString::parse(connectionString);
+    m_connectionString = connectionString;
     m_address->setText(connection.host + (connection.port ? QString(":%1").arg(*connection.port) : QString()));
-    m_copy->setEnabled(true);
-    showClock(info.clockOffset);
+    m_copy->show();
 }
 
 void StatusStrip::showConnected(bool connected)
@@ -72,12 +108,21 @@ void StatusStrip::showConnected(bool connected)
     m_offline->setVisible(!connected);
 }
 
-void StatusStrip::showClock(Duration offset)
+void StatusStrip::showControls(const TestControls& controls)
 {
-    const bool shifted = offset != Duration::zero();
-    m_shiftedClock->setText(tr("clock +%1").arg(formatDuration(offset)));
-    m_shiftedClock->setVisible(shifted);
-    m_clock->setVisible(!shifted);
+    const auto faults = std::ranges::count_if(controls.faults(), std::not_fn(&Fault::isSpent));
+    m_faults->setText(tr("%1 active").arg(faults));
+    m_faults->setVisible(faults > 0);
+
+    const QString shift = describeShift(controls.clock());
+    m_shiftedClock->setText(shift);
+    m_shiftedClock->setVisible(!shift.isEmpty());
+    m_clock->setVisible(shift.isEmpty());
+    QPalette tinted;
+    if (!shift.isEmpty()) {
+        tinted.setColor(QPalette::Window, stateBackground(State::Warning));
+    }
+    setPalette(tinted);
 }
 
 void StatusStrip::measureRate()

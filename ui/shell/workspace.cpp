@@ -1,19 +1,17 @@
 #include "ui/shell/workspace.h"
 
-#include "ui/entities/entity_text.h"
-#include "ui/entities/entity_tree.h"
+#include "ui/activity/activity_panel.h"
+#include "ui/activity/controls/test_controls.h"
+#include "ui/activity/trace/trace_page.h"
 #include "ui/entities/entity_view.h"
-#include "ui/entities/new_entity_dialog.h"
-#include "ui/messages/send_dialog.h"
+#include "ui/entities/tree_model.h"
+#include "ui/flows/flows_page.h"
+#include "ui/pubsub/pubsub_page.h"
 #include "ui/shell/actions.h"
-#include "ui/shell/connect_dialog.h"
-#include "ui/shell/go_to_dialog.h"
+#include "ui/shell/commands.h"
 #include "ui/shell/overview_page.h"
-#include "ui/shell/sample.h"
-#include "ui/shell/sidebar.h"
+#include "ui/shell/remotes/remote_bar.h"
 #include "ui/shell/status_strip.h"
-#include "ui/shell/topology_commands.h"
-#include "ui/theme/icons.h"
 #include "ui/widgets/banner.h"
 #include "ui/widgets/format.h"
 #include "ui/widgets/helpers.h"
@@ -21,266 +19,226 @@
 
 #include <QMessageBox>
 #include <QPushButton>
-#include <QSettings>
-#include <QShortcut>
 #include <QSplitter>
 #include <QStackedWidget>
 
 namespace busbar::ui {
 
-Workspace::Workspace(const QString& name, client::Namespace& broker, Catalog& catalog, const Actions& actions,
-                     QWidget* parent)
-    : QWidget(parent), m_broker(broker), m_catalog(catalog), m_actions(actions),
-      m_delete(new QAction(icon("trash-2"), tr("Delete…"), this)), m_outage(new Banner), m_banner(new Banner),
-      m_stack(new QStackedWidget), m_overview(new OverviewPage(catalog, actions)),
-      m_entityView(new EntityView(broker, catalog, m_delete)), m_status(new StatusStrip(broker, catalog)),
-      m_awaited(Destination{Address::parse(QSettings().value("lastEntity").toString())})
+Workspace::Workspace(const Connection& connection, const Connection& local, const Actions& actions, QWidget* parent)
+    : QWidget(parent), m_connection(connection), m_outage(new Banner), m_banner(new Banner),
+      m_stack(new QStackedWidget), m_overview(new OverviewPage(connection, actions)),
+      m_entityView(new EntityView(connection, local, actions.deleteEntity)), m_status(new StatusStrip(connection))
 {
+    client::Namespace& broker = connection.broker();
+    Catalog& catalog = connection.catalog();
     m_outage->setObjectName("outage");
     m_banner->setObjectName("notice");
-    auto* sidebar = new Sidebar(name, catalog);
-    m_tree = &sidebar->tree();
     m_stack->addWidget(m_overview);
     m_stack->addWidget(m_entityView);
-
-    auto* splitter = new QSplitter;
-    splitter->setChildrenCollapsible(false);
-    splitter->addWidget(sidebar);
-    splitter->addWidget(m_stack);
-    splitter->setStretchFactor(1, 1);
-    splitter->setSizes({240, 1040});
-    rememberLayout(splitter, "sidebar");
+    // The panel below may take any share of the height, and the hidden pages must not stand in its way.
+    m_stack->setSizePolicy(QSizePolicy::Preferred, QSizePolicy::Ignored);
+    m_stack->setMinimumHeight(200);
+    auto* rows = new QSplitter(Qt::Vertical);
+    rows->setChildrenCollapsible(false);
+    rows->addWidget(m_stack);
 
     auto* layout = tightLayout<QVBoxLayout>(this);
     layout->addWidget(m_outage);
-    layout->addWidget(splitter, 1);
+    layout->addWidget(rows, 1);
     layout->addWidget(m_banner); // Below, so that nothing moves under the pointer when it comes and goes.
-    layout->addWidget(separatorLine());
-    layout->addWidget(m_status);
-    setFocusProxy(m_tree);
 
-    // Queued, so that the tree has finished handling the click before a question opens or the selection goes back.
-    connect(m_tree, &EntityTree::chosen, this, [this](const Address& entity) { goTo({entity}); }, Qt::QueuedConnection);
+    TestControls* controls = nullptr;
+    if (connection.remote()) {
+        layout->insertWidget(0, new RemoteBar(connection, actions));
+    } else {
+        auto* trace = new TracePage(broker, catalog);
+        connect(trace, &TracePage::trialRequested, this, [this](const Destination& rules, const Message& message) {
+            showDestination(rules);
+            m_entityView->tryOnRules(message);
+        });
+        addSection(Section::Trace, trace);
+        addSection(Section::Flows, new FlowsPage(broker, catalog));
+        addSection(Section::PubSub, new PubSubPage(broker, catalog));
+        controls = new TestControls(broker, catalog, *m_banner);
+        m_activity = new ActivityPanel(broker, catalog, *controls, actions.injectFault);
+        rows->addWidget(m_activity);
+        rows->setStretchFactor(0, 1);
+        rows->setSizes({430, 220});
+        rememberLayout(rows, "activity");
+        m_status->addControls(*m_activity, *controls, {actions.advanceClock, actions.pauseClock});
+        connect(m_activity, &ActivityPanel::goToRequested, this, &Workspace::goTo);
+    }
+    m_commands = new Commands(*this, local, actions, controls);
+
     connect(m_overview, &OverviewPage::goToRequested, this, &Workspace::goTo);
     connect(m_entityView, &EntityView::goToRequested, this, &Workspace::goTo);
-    connect(m_entityView, &EntityView::sendRequested, this, &Workspace::composeMessage);
+    connect(m_entityView, &EntityView::noticed, m_banner, &Banner::showMessage);
+    connect(m_entityView, &EntityView::sendRequested, m_commands, &Commands::composeMessage);
     connect(m_entityView, &EntityView::unsavedEditsChanged, this, &Workspace::leaveDeletedEntity, Qt::QueuedConnection);
-    connectActions();
-    connectTopologyActions();
     connectBroker();
-    enableActions();
 }
 
-void Workspace::connectActions()
+void Workspace::addSection(Section section, Pane* pane)
 {
-    const auto on = [this](QAction* action, std::function<void()> run) {
-        connect(action, &QAction::triggered, this, std::move(run));
-    };
-    on(m_actions.newQueue, [this] { createEntity(EntityKind::Queue); });
-    on(m_actions.newTopic, [this] { createEntity(EntityKind::Topic); });
-    on(m_actions.newSubscription, [this] { createEntity(EntityKind::Subscription); });
-    on(m_actions.send, [this] { composeMessage(); });
-    on(m_delete, [this] { confirmDelete(); });
-    on(m_actions.showConnect, [this] { (new ConnectDialog(m_broker, m_connectionString, this))->open(); });
-    on(m_actions.goTo, [this] {
-        auto* dialog = new GoToDialog(m_catalog, this);
-        connect(dialog, &GoToDialog::chosen, this, [this](const Address& entity) { goTo({entity}); });
-        dialog->open();
-    });
-    on(m_actions.save, [this] {
-        if (Page& page = m_entityView->page(m_entityView->tab()); page.hasUnsavedEdits()) {
-            page.save({this, [](const Result<>&) {}});
-        }
-    });
+    m_sections[section] = pane;
+    m_stack->addWidget(pane);
+    connect(pane, &Pane::goToRequested, this, &Workspace::goTo);
+    connect(pane, &Pane::noticed, m_banner, &Banner::showMessage);
+    connect(pane, &Pane::branchesChanged, this, std::bind_front(&Workspace::branchesChanged, this, section));
+}
 
-    m_delete->setObjectName("deleteEntity");
-    m_delete->setToolTip(tr("Delete this entity"));
-    m_delete->setShortcut(QKeySequence::Delete);
-    m_delete->setShortcutContext(Qt::WidgetShortcut);
-    m_tree->addActions({m_actions.send, m_actions.newQueue, m_actions.newTopic, m_actions.newSubscription, m_delete});
-    for (int index = 0; index < 4; ++index) {
-        new QShortcut(tr("Ctrl+%1").arg(index + 1), this, this, [this, index] { m_entityView->showTabAt(index); });
+std::vector<Section> Workspace::sections() const
+{
+    std::vector<Section> sections;
+    for (const auto& [section, pane] : m_sections) {
+        sections.push_back(section);
     }
-}
-
-void Workspace::connectTopologyActions()
-{
-    auto* commands = new TopologyCommands(m_broker, m_catalog, m_banner);
-    connect(m_actions.importTopology, &QAction::triggered, commands, &TopologyCommands::chooseImport);
-    connect(m_actions.exportTopology, &QAction::triggered, commands, &TopologyCommands::chooseExport);
-    connect(m_actions.loadSample, &QAction::triggered, commands, &TopologyCommands::loadSample);
-    connect(m_actions.sendSample, &QAction::triggered, commands, &TopologyCommands::sendSampleOrders);
-    connect(commands, &TopologyCommands::sampleLoaded, this, [this](const Address& topic) {
-        m_awaited = Destination{topic, Tab::Routing};
-        m_catalog.reload();
-    });
+    return sections;
 }
 
 void Workspace::connectBroker()
 {
-    connect(&m_catalog, &Catalog::changed, this, &Workspace::follow);
-    connect(&m_catalog, &Catalog::failed, m_banner, &Banner::showError);
-    connect(&m_broker, &client::Namespace::disconnected, this, [this](const QString& reason) {
-        m_outage->showMessage(State::Error, tr("%1 What you see may be out of date. Reconnecting…").arg(reason));
+    client::Namespace& broker = m_connection.broker();
+    connect(&m_connection.catalog(), &Catalog::changed, this, &Workspace::follow);
+    connect(&m_connection.catalog(), &Catalog::failed, m_banner, &Banner::showError);
+    connect(&broker, &client::Namespace::disconnected, this, [this](const QString& reason) {
+        const QString form = m_connection.catalog().isLoaded() ? tr("%1 What you see may be out of date. Reconnecting…")
+                                                               : tr("%1 Trying again…");
+        m_outage->showMessage(State::Error, form.arg(reason));
     });
-    connect(&m_broker, &client::Namespace::connected, this, [this] {
-        m_outage->dismiss();
-        m_broker.info({this, [this](const Result<client::NamespaceInfo>& result) {
-                           try {
-                               m_status->setInfo(result.value());
-                               m_connectionString = result.value().connectionString;
-                               m_overview->setConnectionString(m_connectionString);
-                           } catch (const Error& error) {
-                               m_banner->showError(error);
-                           }
-                           enableActions();
-                       }});
-    });
-}
-
-void Workspace::enableActions()
-{
-    const bool loaded = m_catalog.isLoaded();
-    for (QAction* action :
-         {m_actions.newQueue, m_actions.newTopic, m_actions.importTopology, m_actions.loadSample, m_actions.save}) {
-        action->setEnabled(loaded);
+    connect(&broker, &client::Namespace::connected, m_outage, &Banner::dismiss);
+    if (m_connection.remote()) {
+        return;
     }
-    for (QAction* action : {m_actions.send, m_actions.exportTopology, m_actions.goTo}) {
-        action->setEnabled(!m_catalog.isEmpty());
-    }
-    m_actions.newSubscription->setEnabled(std::ranges::any_of(
-        m_catalog.entities(), [](const EntityInfo* entity) { return entity->description.kind == EntityKind::Topic; }));
-    m_actions.sendSample->setEnabled(m_catalog.find(sample::topic()) != nullptr);
-    m_actions.showConnect->setEnabled(!m_connectionString.isEmpty());
-    m_delete->setEnabled(m_catalog.find(m_entityView->address()) != nullptr);
+    const auto takeInfo = [this](const Result<client::NamespaceInfo>& info) {
+        try {
+            m_status->setConnectionString(info.value().connectionString);
+            m_overview->setConnectionString(info.value().connectionString);
+            m_commands->setConnectionString(info.value().connectionString);
+        } catch (const Error& error) {
+            m_banner->showError(error);
+        }
+    };
+    connect(&broker, &client::Namespace::connected, this,
+            [this, takeInfo] { m_connection.broker().info({this, takeInfo}); });
 }
 
 void Workspace::follow(const CatalogChange& change)
 {
-    const Address shown = m_entityView->address();
-    if (std::ranges::count(change.removed, shown) > 0) {
+    const Catalog& catalog = m_connection.catalog();
+    if (const Address shown = m_shown.entity; std::ranges::count(change.removed, shown) > 0) {
         if (hasUnsavedEdits()) {
-            m_tree->select(shown);
             m_banner->showMessage(
                 State::Warning,
                 tr("%1 was deleted. Your unsaved edits stay until you leave it.").arg(shortName(shown)));
         } else {
             showDestination({});
-            showDestination({m_catalog.find(shown) ? shown : shown.topic()});
+            showDestination({catalog.find(shown) ? shown : shown.topic()});
         }
     }
-    if (const auto awaited = std::exchange(m_awaited, {}); awaited && m_catalog.find(awaited->entity)) {
+    if (const auto awaited = std::exchange(m_awaited, {}); awaited && catalog.find(awaited->entity)) {
         goTo(*awaited);
     }
-    enableActions();
 }
 
 void Workspace::leaveDeletedEntity()
 {
-    const Address shown = m_entityView->address();
-    if (!shown.name.isEmpty() && !m_catalog.find(shown) && !hasUnsavedEdits()) {
+    const Address shown = m_shown.entity;
+    if (!shown.name.isEmpty() && !m_connection.catalog().find(shown) && !hasUnsavedEdits()) {
         showDestination({shown.topic()});
     }
 }
 
+Pane* Workspace::pane() const
+{
+    if (m_shown.section != Section::Entities) {
+        return m_sections.at(m_shown.section);
+    }
+    return m_shown.entity.name.isEmpty() ? nullptr : &m_entityView->page(m_entityView->tab());
+}
+
 void Workspace::goTo(const Destination& destination)
 {
-    if (destination.entity == m_entityView->address() || !hasUnsavedEdits()) {
+    const bool stays = destination.section == m_shown.section && destination.entity == m_shown.entity &&
+                       (destination.section == Section::Entities || destination.item == m_shown.item);
+    if (!hasUnsavedEdits() || (stays && destination.section == Section::Entities)) {
         showDestination(destination);
         return;
     }
-    m_tree->select(m_entityView->address());
-    settleEdits([this, destination] { showDestination(destination); });
+    emit moved();
+    if (!stays) {
+        settleEdits([this, destination] { showDestination(destination); });
+    }
+}
+
+void Workspace::goOnceKnown(const Destination& destination)
+{
+    m_awaited = destination;
 }
 
 void Workspace::showDestination(const Destination& destination)
 {
-    m_entityView->showDestination(destination);
-    const Address& shown = m_entityView->address();
-    m_stack->setCurrentIndex(shown.name.isEmpty() ? 0 : 1);
-    m_tree->select(shown);
-
-    enableActions();
+    if (const auto section = m_sections.find(destination.section); section != m_sections.end()) {
+        const QString item = destination.item;
+        m_shown = {.item = item, .section = section->first};
+        m_entityView->showDestination({});
+        m_stack->setCurrentWidget(section->second);
+        section->second->reveal(item);
+    } else {
+        m_entityView->showDestination(destination);
+        m_shown = {m_entityView->address()};
+        m_stack->setCurrentIndex(m_shown.entity.name.isEmpty() ? 0 : 1);
+    }
+    if (m_activity) {
+        m_activity->setEntity(m_shown.entity);
+    }
+    emit moved();
 }
 
-void Workspace::rememberPlace() const
+void Workspace::showTabAt(int index)
 {
-    QSettings().setValue("lastEntity", m_entityView->address().path());
+    m_entityView->showTabAt(index);
 }
 
 bool Workspace::hasUnsavedEdits() const
 {
-    return m_entityView->firstUnsavedTab().has_value();
+    return m_entityView->firstUnsavedTab() || (pane() && pane()->hasUnsavedEdits());
 }
 
 void Workspace::settleEdits(const std::function<void()>& proceed)
 {
-    const std::optional<Tab> tab = m_entityView->firstUnsavedTab();
-    if (!tab) {
+    if (!hasUnsavedEdits()) {
         proceed();
         return;
     }
-    m_entityView->showTab(*tab);
-    Page* page = &m_entityView->page(*tab);
+    QString question =
+        tr("Save your edits to %1?").arg(m_shown.item.isEmpty() ? sectionName(m_shown.section) : m_shown.item);
+    if (const std::optional<Tab> tab = m_entityView->firstUnsavedTab()) {
+        m_entityView->showTab(*tab);
+        question = tr("Save the %1 of %2?").arg(tabName(*tab).toLower(), shortName(m_shown.entity));
+    }
+    const QString readOnly = m_connection.broker().whyNot(client::Capability::Write);
     QMessageBox* box =
-        newQuestion(this, tr("Save the %1 of %2?").arg(tabName(*tab).toLower(), shortName(page->address())),
-                    tr("Otherwise your edits are lost."));
+        newQuestion(this, question, readOnly.isEmpty() ? tr("Otherwise your edits are lost.") : readOnly);
     QPushButton* save = box->addButton(QMessageBox::Save);
     QPushButton* discard = box->addButton(tr("Discard"), QMessageBox::DestructiveRole);
     save->setObjectName("saveEdits");
+    save->setEnabled(readOnly.isEmpty());
     discard->setObjectName("discardEdits");
     box->addButton(QMessageBox::Cancel)->setObjectName("cancel");
-    box->setDefaultButton(save);
-    connect(save, &QPushButton::clicked, this, [this, page, proceed] {
-        page->save({this, [this, proceed](const Result<>& result) {
-                        if (result.ok()) {
-                            settleEdits(proceed);
-                        }
-                    }});
+    box->setDefaultButton(readOnly.isEmpty() ? QMessageBox::Save : QMessageBox::Cancel);
+    connect(save, &QPushButton::clicked, this, [this, edited = pane(), proceed] {
+        edited->save({this, [this, proceed](const Result<>& result) {
+                          if (result.ok()) {
+                              settleEdits(proceed);
+                          }
+                      }});
     });
-    connect(discard, &QPushButton::clicked, this, [this, page, proceed] {
-        page->discard();
+    connect(discard, &QPushButton::clicked, this, [this, edited = pane(), proceed] {
+        edited->discard();
         settleEdits(proceed);
     });
     box->open();
-}
-
-void Workspace::createEntity(EntityKind kind)
-{
-    auto* dialog = new NewEntityDialog(kind, m_entityView->address().topic(), m_broker, m_catalog, this);
-    connect(dialog, &NewEntityDialog::created, this, [this](const Address& entity) {
-        goTo({entity, entity.isSubscription() ? std::optional(Tab::Rules) : std::nullopt});
-    });
-    dialog->open();
-}
-
-void Workspace::confirmDelete()
-{
-    const EntityDescription& entity = m_catalog.find(m_entityView->address())->description;
-    const auto finish = [this, address = entity.address](const Result<>& result) {
-        if (!result.ok()) {
-            m_banner->showError(result.error());
-            return;
-        }
-        if (m_entityView->address() == address) {
-            showDestination({address.isSubscription() ? address.topic() : Address()});
-        }
-        m_banner->showMessage(State::Success, tr("Deleted %1.").arg(shortName(address)));
-    };
-    confirm(this, tr("Delete the %1 %2?").arg(kindName(entity.kind), shortName(entity.address)),
-            describeLoss(m_catalog, entity.address), tr("Delete"),
-            [this, address = entity.address, finish] { m_broker.remove(address, {this, finish}); });
-}
-
-void Workspace::composeMessage()
-{
-    if (!m_sendDialog) {
-        m_sendDialog = new SendDialog(m_broker, m_catalog, this);
-        connect(m_sendDialog, &SendDialog::sent, this, [this](const Address& target) {
-            m_banner->showMessage(State::Success, tr("Sent to %1.").arg(target.name));
-        });
-    }
-    m_sendDialog->compose(m_entityView->address());
 }
 
 } // namespace busbar::ui

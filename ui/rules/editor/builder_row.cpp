@@ -3,6 +3,7 @@
 #include "rules/system_properties.h"
 #include "ui/rules/editor/completion.h"
 #include "ui/widgets/helpers.h"
+#include "ui/widgets/wheel_proof_combo_box.h"
 
 #include <QAbstractItemView>
 #include <QComboBox>
@@ -55,18 +56,14 @@ private:
 };
 
 /// Scrolling the page must not change the rule under the pointer.
-class SteadyCombo : public QComboBox {
+class SteadyCombo : public WheelProofComboBox {
 public:
     explicit SteadyCombo(const QStringList& items)
     {
         addItems(items);
         setMaxVisibleItems(count());
-        setFocusPolicy(Qt::StrongFocus);
         setSizePolicy(QSizePolicy::Fixed, QSizePolicy::Fixed);
     }
-
-protected:
-    void wheelEvent(QWheelEvent* event) override { event->ignore(); }
 };
 
 /// In the order of Operator, from firstOperator().

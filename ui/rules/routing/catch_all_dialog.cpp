@@ -3,6 +3,7 @@
 #include "ui/rules/draft.h"
 #include "ui/rules/editor/rule_text.h"
 #include "ui/rules/workbench.h"
+#include "ui/widgets/availability.h"
 #include "ui/widgets/banner.h"
 #include "ui/widgets/helpers.h"
 
@@ -99,7 +100,7 @@ void CatchAllDialog::generate()
                           ? QString()
                           : tr("It replaces these rules of %1: %2").arg(name, replaced.join(", ").left(400)));
     acceptButton().setText(existing ? tr("Replace its rules") : tr("Create the subscription"));
-    acceptButton().setEnabled(m_generated.filter && !name.isEmpty());
+    allow(&acceptButton(), m_generated.filter && !name.isEmpty(), m_broker.whyNot(client::Capability::Write));
 }
 
 } // namespace busbar::ui

@@ -57,7 +57,7 @@ void LanePainter::drawHead(const QRect& rect)
     const int line = QFontMetrics(m_font).height();
     const QRect box(rect.left() + laneMargin, rect.top() + 8, layout.rule.right() + 1 - rect.left() - laneMargin,
                     line + 14);
-    QString count = Lanes::tr("%1 in").arg(formatCount(topic->counts.arrived));
+    QString count = m_lanes.isCounted() ? Lanes::tr("%1 in").arg(formatCount(topic->counts.arrived)) : QString();
     if (topic->counts.unmatched > 0) {
         count += Lanes::tr(", %1 unmatched").arg(formatCount(topic->counts.unmatched));
     }
@@ -69,7 +69,7 @@ void LanePainter::drawHead(const QRect& rect)
         drawText({column.left() + 2, rect.bottom() - line, column.width(), line}, text, m_font,
                  stateColor(State::Muted));
     };
-    title(layout.rule, Lanes::tr("Rules, and messages matched"));
+    title(layout.rule, m_lanes.isCounted() ? Lanes::tr("Rules, and messages matched") : Lanes::tr("Rules"));
     title(layout.subscription, Lanes::tr("Subscriptions"));
     title(layout.forward, m_lanes.hasForwards() ? Lanes::tr("Forwarded to") : QString());
 }
@@ -123,7 +123,7 @@ LanePainter::Box LanePainter::ruleBox(const Lane& lane) const
         const EntityInfo* topic = m_lanes.topicInfo();
         box.iconName = "circle-dashed";
         box.title = Lanes::tr("No rule matches");
-        box.count = topic ? formatCount(topic->counts.unmatched) : QString();
+        box.count = topic && m_lanes.isCounted() ? formatCount(topic->counts.unmatched) : QString();
         box.dashed = true;
         return box;
     }
@@ -133,7 +133,7 @@ LanePainter::Box LanePainter::ruleBox(const Lane& lane) const
     box.title = box.titleIsCode ? text : rule.name;
     box.detail = text;
     box.detailIsCode = true;
-    if (const EntityInfo* subscription = m_lanes.subscriptionInfo(lane)) {
+    if (const EntityInfo* subscription = m_lanes.subscriptionInfo(lane); subscription && m_lanes.isCounted()) {
         const auto matches = subscription->counts.ruleMatches.find(rule.name);
         box.count = formatCount(matches == subscription->counts.ruleMatches.end() ? 0 : matches->second);
     }

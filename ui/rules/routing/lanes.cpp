@@ -5,7 +5,10 @@
 
 namespace busbar::ui {
 
-Lanes::Lanes(const Catalog& catalog, QObject* parent) : QAbstractListModel(parent), m_catalog(catalog) {}
+Lanes::Lanes(const Catalog& catalog, bool counted, QObject* parent)
+    : QAbstractListModel(parent), m_catalog(catalog), m_counted(counted)
+{
+}
 
 void Lanes::reset(const rules::TopicRules& topic, rules::TopicExplanation outcome)
 {

@@ -37,7 +37,8 @@ class Lanes : public QAbstractListModel {
     Q_OBJECT
 
 public:
-    explicit Lanes(const Catalog& catalog, QObject* parent = nullptr);
+    /// `counted`: the broker counts what each rule matches.
+    Lanes(const Catalog& catalog, bool counted, QObject* parent = nullptr);
 
     void reset(const rules::TopicRules& topic, rules::TopicExplanation outcome);
 
@@ -48,6 +49,7 @@ public:
     const Lane& at(int row) const { return m_shown.at(row); }
     const rules::TopicRules& topic() const { return m_topic; }
     std::size_t laneCount() const { return m_all.size(); } ///< Shown or not.
+    bool isCounted() const { return m_counted; }
     bool hasForwards() const { return m_hasForwards; }
 
     rules::Verdict verdictOf(const Lane& lane) const;
@@ -75,6 +77,7 @@ private:
     QString nameOf(const Lane& lane) const;
 
     const Catalog& m_catalog;
+    bool m_counted;
     rules::TopicRules m_topic;
     std::vector<Lane> m_all;
     std::vector<Lane> m_shown;

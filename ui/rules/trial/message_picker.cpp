@@ -116,8 +116,9 @@ MessagePicker::MessagePicker(Workbench& workbench, const rules::TopicRules& topi
 
     addContent(m_search);
     addContent(m_table, 1);
-    if (const QString why = workbench.whyNot(client::Capability::Traffic); !why.isEmpty()) {
-        addSentence(why);
+    if (workbench.peeks()) {
+        addSentence(tr("These were peeked from the subscriptions and their dead letters. A rule's action may have "
+                       "edited them, and a message that no rule matched is not among them."));
     } else if (workbench.traffic()->empty()) {
         addSentence(tr("Nothing has been sent to this topic since the broker started."));
     }

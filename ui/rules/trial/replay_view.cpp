@@ -75,8 +75,7 @@ ReplayView::ReplayView(Workbench& workbench, QLayout* trailing, QWidget* parent)
 void ReplayView::showReview(const Review& review)
 {
     if (review.traffic->empty()) {
-        const QString why = m_workbench.whyNot(client::Capability::Traffic);
-        showNote(why.isEmpty() ? tr("No recent messages to replay.") : why);
+        showNote(m_workbench.peeks() ? tr("No waiting messages to replay.") : tr("No recent messages to replay."));
         return;
     }
     // A catch-all gains what this subscription loses; that is listed, and not counted as this one's.
@@ -96,9 +95,10 @@ void ReplayView::showReview(const Review& review)
             counts.append(formatCount(own) + ' ' + changeMark(kind).word);
         }
     }
-    m_summary->setText(tr("Replay of %1: %2")
-                           .arg(countOf(std::ssize(*m_traffic), "recent message"),
-                                counts.isEmpty() ? tr("no change") : counts.join(", ")));
+    m_summary->setText(
+        tr("Replay of %1: %2")
+            .arg(countOf(std::ssize(*m_traffic), m_workbench.peeks() ? "peeked message" : "recent message"),
+                 counts.isEmpty() ? tr("no change") : counts.join(", ")));
     m_summary->setForegroundRole(QPalette::WindowText);
     showChanges();
 }
