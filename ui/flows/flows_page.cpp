@@ -78,7 +78,8 @@ void FlowsPage::chooseTemplate()
 void FlowsPage::load()
 {
     m_client->list({this, [this, load = ++m_loads](const Result<std::vector<FlowInfo>>& flows) {
-                        if (load == m_loads) {
+                        if (load > m_outdatedLoads) {
+                            m_outdatedLoads = load;
                             take(flows);
                         }
                     }});
@@ -98,11 +99,10 @@ void FlowsPage::take(const Result<std::vector<FlowInfo>>& flows)
     if (!std::exchange(m_isWatching, true)) {
         m_client->watch();
     }
-    if (m_stack->currentWidget() != m_view) {
-        showChosen();
-    } else if (const FlowInfo* flow = find(m_chosen)) {
+    const bool showsOne = m_stack->currentWidget() == m_view;
+    if (const FlowInfo* flow = find(m_chosen); flow && showsOne) {
         m_view->follow(*flow);
-    } else if (!m_view->isDraft() && !hasUnsavedEdits()) {
+    } else if (!showsOne || (!m_view->isDraft() && !hasUnsavedEdits())) {
         showChosen();
     }
 }
@@ -147,6 +147,7 @@ void FlowsPage::noteStored(const FlowInfo& flow)
         m_flows.push_back(flow);
         showFlows();
     }
+    m_outdatedLoads = m_loads;
     load();
     if (m_view->isDraft()) {
         reveal(flow.flow.name);

@@ -46,7 +46,8 @@ private:
     std::unique_ptr<client::Flows> m_client; ///< Null if the namespace has no flows.
     std::vector<FlowInfo> m_flows;
     QString m_chosen;
-    int m_loads = 0; ///< Numbers the requests; the newest wins.
+    int m_loads = 0;         ///< Numbers the requests for the list.
+    int m_outdatedLoads = 0; ///< Answers up to this number are dropped.
     bool m_isWatching = false;
     QStackedWidget* m_stack;
     FlowOverview* m_overview;

@@ -160,6 +160,7 @@ void RunDetails::showStep()
     showStepText(*m_output, output.join("\n\n"));
 
     std::vector<std::vector<FlowCell>> attempts;
+    attempts.reserve(step.attempts.size());
     for (const StepAttempt& attempt : step.attempts) {
         attempts.push_back({{formatTime(attempt.at)}, {attempt.outcome}});
     }

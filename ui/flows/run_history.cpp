@@ -90,19 +90,31 @@ void RunHistory::showEvent(QShowEvent* event)
 
 void RunHistory::loadRuns()
 {
-    const int load = ++m_listLoads;
-    if (!isVisible() || m_flow.flow.name.isEmpty()) {
+    m_loadsAgain = m_isLoading;
+    if (m_isLoading || !isVisible() || m_flow.flow.name.isEmpty()) {
         return;
     }
+    m_isLoading = true;
     m_flows.runs({m_flow.flow.name, m_search->text().trimmed(), m_onlyFailed->isChecked()},
-                 {this, [this, load](const Result<std::vector<FlowRun>>& runs) {
-                      if (load == m_listLoads && runs.ok()) {
-                          m_runs = runs.value();
-                          showRuns();
-                      } else if (load == m_listLoads && runs.error().kind() != ErrorKind::EntityNotFound) {
-                          emit failed(runs.error());
+                 {this, [this, name = m_flow.flow.name](const Result<std::vector<FlowRun>>& runs) {
+                      m_isLoading = false;
+                      if (name == m_flow.flow.name) {
+                          takeRuns(runs);
+                      }
+                      if (m_loadsAgain) {
+                          loadRuns();
                       }
                   }});
+}
+
+void RunHistory::takeRuns(const Result<std::vector<FlowRun>>& runs)
+{
+    if (runs.ok()) {
+        m_runs = runs.value();
+        showRuns();
+    } else if (runs.error().kind() != ErrorKind::EntityNotFound) { // The page notices a deleted flow.
+        emit failed(runs.error());
+    }
 }
 
 void RunHistory::showRuns()

@@ -35,6 +35,7 @@ protected:
 private:
     QWidget* makeList();
     void loadRuns();
+    void takeRuns(const Result<std::vector<FlowRun>>& runs);
     void showRuns();
     void loadChosenRun();
     void cancelRun();
@@ -44,9 +45,10 @@ private:
     client::Flows& m_flows;
     FlowInfo m_flow;
     std::vector<FlowRun> m_runs;
-    QString m_chosenId;  ///< Empty while it follows the newest.
-    int m_listLoads = 0; ///< These two number their requests; the newest wins.
-    int m_runLoads = 0;
+    QString m_chosenId; ///< Empty while it follows the newest.
+    int m_runLoads = 0; ///< Numbers the requests for a run; the newest wins.
+    bool m_isLoading = false;
+    bool m_loadsAgain = false; ///< Whatever changes during a load of the list shares the next one.
     SearchField* m_search;
     QCheckBox* m_onlyFailed;
     QTableWidget* m_table;

@@ -4,6 +4,7 @@
 
 #include <QCheckBox>
 #include <QLineEdit>
+#include <QLocale>
 
 namespace busbar::ui {
 namespace {
