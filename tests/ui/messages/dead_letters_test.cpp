@@ -86,7 +86,8 @@ private slots:
         storeDeadLetters(explorer, "work", numberedMessages(1, 3000), "Timeout");
         explorer.goTo("work", ui::Tab::DeadLetters);
         UI_COMPARE(facetTitles(explorer).front(), "All 3,000");
-        explorer.click("resubmitAll");
+        explorer.click("repair");
+        retype(explorer.find("repairAction"), "SET mended = TRUE");
         explorer.click("accept");
         explorer.find<ui::Page>()->findChild<QPushButton*>("cancelWork")->click();
         QVERIFY(bannerText(explorer, "messagesBanner").startsWith("Cancelled. Resubmitted "));
