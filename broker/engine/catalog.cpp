@@ -47,9 +47,7 @@ void Catalog::load()
             m_lastId = stored.id;
             loaded.insert(m_lastId, &insert(std::move(stored), lastSequenceNumber));
         },
-        [&](const EntryPlace& place, Entry entry) {
-            withId(place.entity).queue(place.subQueue).restore(place.sequenceNumber, std::move(entry));
-        },
+        [&](const EntryPlace& place, Entry entry) { withId(place.entity).restore(place, std::move(entry)); },
         [&](EntityId id, const QString& sessionId, SessionState state) {
             withId(id).queue(SubQueue::Main).sessions().restoreState(sessionId, std::move(state));
         },

@@ -110,6 +110,12 @@ qint64 Entity::nextSequenceNumber()
     return m_lastSequenceNumber;
 }
 
+void Entity::restore(const EntryPlace& place, Entry entry)
+{
+    m_lastSequenceNumber = std::max(m_lastSequenceNumber, place.sequenceNumber);
+    queue(place.subQueue).restore(place.sequenceNumber, std::move(entry));
+}
+
 qint64 Entity::enqueue(Entry entry, std::optional<qint64> reservedNumber)
 {
     const qint64 sequenceNumber = reservedNumber ? *reservedNumber : nextSequenceNumber();

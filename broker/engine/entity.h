@@ -42,6 +42,7 @@ public:
 
     qint64 lastSequenceNumber() const { return m_lastSequenceNumber; }
     qint64 nextSequenceNumber();
+    void restore(const EntryPlace& place, Entry entry);
 
     /// Appends a message, under a number reserved for it or else the next. Returns the number.
     qint64 enqueue(Entry entry, std::optional<qint64> reservedNumber = {});

@@ -26,6 +26,8 @@ struct Batch {
     std::map<quint64, QByteArray> chunks;
     std::vector<quint64> removedChunks;
     RecordChanges entries;
+    engine::EntryPlace lastAdded;
+    bool removesEntries = false;
 };
 
 } // namespace busbar::store

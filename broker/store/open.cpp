@@ -20,7 +20,8 @@ std::unique_ptr<engine::Storage> openFolder(const QString& folder)
 
     auto lock = std::make_unique<QLockFile>(directory.filePath("busbar.lock"));
     lock->setStaleLockTime(0);
-    if (!lock->tryLock()) {
+    // In a container a dead broker's process number or host name says nothing. A live one's lock cannot be removed.
+    if (!lock->tryLock() && !(lock->removeStaleLockFile() && lock->tryLock())) {
         qint64 process = 0;
         if (lock->error() != QLockFile::LockFailedError) {
             throw Error(ErrorKind::Storage, QString("The data folder %1 cannot be written to.").arg(shown));

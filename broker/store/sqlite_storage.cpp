@@ -1,5 +1,6 @@
 #include "store/sqlite_storage.h"
 
+#include "model/event_dispatcher.h"
 #include "store/records.h"
 
 #include <QTimer>
@@ -44,6 +45,7 @@ SqliteStorage::SqliteStorage(const QString& file, std::unique_ptr<QLockFile> fol
     : m_folderLock(std::move(folderLock)), m_file(file), m_tablesToLoad(std::in_place, file)
 {
     m_thread.setObjectName("store");
+    installEventDispatcher(m_thread);
     m_worker.moveToThread(&m_thread);
     m_thread.start();
 }
@@ -65,7 +67,15 @@ SqliteStorage::~SqliteStorage()
 void SqliteStorage::load(const engine::Loader& loader)
 {
     engine::Loader counting = loader;
+    QHash<engine::EntityId, qint64> written;
+    counting.entity = [&](engine::StoredEntity entity, qint64 lastSequenceNumber) {
+        written.insert(entity.id, lastSequenceNumber);
+        loader.entity(std::move(entity), lastSequenceNumber);
+    };
     counting.entry = [&](const engine::EntryPlace& place, engine::Entry entry) {
+        if (qint64& last = written[place.entity]; place.sequenceNumber > last) {
+            last = m_impliedNumbers[place.entity] = place.sequenceNumber;
+        }
         m_lastEntryId = entry.id;
         m_chunks.retain(entry);
         loader.entry(place, std::move(entry));
@@ -143,6 +153,7 @@ engine::PayloadRef SqliteStorage::addPayload(const Bytes& first, const Bytes& se
 void SqliteStorage::add(const engine::EntryPlace& place, engine::Entry& entry)
 {
     entry.id = ++m_lastEntryId;
+    pending().lastAdded = place;
     m_chunks.retain(entry);
     update(place, entry);
 }
@@ -155,6 +166,7 @@ void SqliteStorage::update(const engine::EntryPlace& place, const engine::Entry&
 void SqliteStorage::remove(const engine::Entry& entry)
 {
     pending().entries.remove(entry.id);
+    pending().removesEntries = true;
     m_chunks.release(entry);
 }
 
@@ -231,7 +243,22 @@ void SqliteStorage::scheduleCommit()
 std::shared_ptr<const Batch> SqliteStorage::takePending()
 {
     m_chunks.collect(*m_pending);
+    leaveOutImpliedNumber(*m_pending);
     return std::make_shared<const Batch>(*std::exchange(m_pending, std::nullopt));
+}
+
+/// An entity's last sequence number need not be written while an entry has it, which spares a lone send a page.
+void SqliteStorage::leaveOutImpliedNumber(Batch& batch)
+{
+    QHash<engine::EntityId, qint64>& numbers = batch.lastSequenceNumbers;
+    for (auto newer = numbers.cbegin(); newer != numbers.cend(); ++newer) {
+        m_impliedNumbers.remove(newer.key());
+    }
+    if (batch.removesEntries) {
+        numbers.insert(std::exchange(m_impliedNumbers, {}));
+    } else if (numbers.value(batch.lastAdded.entity, -1) == batch.lastAdded.sequenceNumber) {
+        m_impliedNumbers.insert(batch.lastAdded.entity, numbers.take(batch.lastAdded.entity));
+    }
 }
 
 void SqliteStorage::startCommit()

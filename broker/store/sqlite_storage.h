@@ -51,6 +51,7 @@ private:
     Batch& pending();
     void scheduleCommit();
     std::shared_ptr<const Batch> takePending();
+    void leaveOutImpliedNumber(Batch& batch);
     void startCommit();
     void commitFinished(const Result<>& result);
     void answerWaiting();
@@ -65,6 +66,7 @@ private:
 
     Chunks m_chunks;
     quint64 m_lastEntryId = 0;
+    QHash<engine::EntityId, qint64> m_impliedNumbers; ///< Sequence numbers that perhaps only an entry holds.
     std::optional<Batch> m_pending;
     std::shared_ptr<const Batch> m_committing;
     std::optional<Error> m_failure;

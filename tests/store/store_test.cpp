@@ -65,6 +65,10 @@ private slots:
         rig.settle("q", rig.receiveOne("q"), Outcome::Complete);
         rig.restart();
         QCOMPARE(rig.send("q", note("b")), 2);
+        rig.restart();
+        rig.settle("q", rig.receiveOne("q"), Outcome::Complete);
+        rig.restart();
+        QCOMPARE(rig.send("q", note("c")), 3);
     }
 
     void aBacklogLargerThanTheCacheComesBackIntact()
@@ -172,7 +176,7 @@ private slots:
     {
         QTest::addColumn<QString>("damage");
         QTest::addColumn<QString>("cause");
-        QTest::newRow("newer") << "PRAGMA user_version = 2" << "a newer Busbar";
+        QTest::newRow("newer") << "PRAGMA user_version = 99" << "a newer Busbar";
         QTest::newRow("foreign") << "PRAGMA application_id = 7" << "not a Busbar store";
         QTest::newRow("entries") << "UPDATE entries SET records = x'5000ff'" << "damaged";
         QTest::newRow("entities") << "UPDATE entities SET json = '{'" << "damaged";
