@@ -192,7 +192,11 @@ private:
             relocate(m_target, incoming, isDirect);
             if (!copies) {
                 unlock(stamp.sequenceNumber);
-                m_queue.take(stamp.sequenceNumber);
+                const Entry original = m_queue.take(stamp.sequenceNumber);
+                if (journeyOf(original.payload) != incoming.journey()) {
+                    m_queue.trace(TraceKind::Deleted, stamp.sequenceNumber, original,
+                                  "an edited copy went to " + m_target.path());
+                }
             }
         }
         return reached;
