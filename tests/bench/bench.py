@@ -7,11 +7,13 @@ import tempfile
 import time
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack
+from functools import partial
 from pathlib import Path
 from typing import Any, TypeVar
 
-from brokers import Broker, Busbar, RabbitMq
-from growth import Jobs
+from brokers import Broker, Busbar, RabbitMq, Timing
+from growth import Jobs, Times
+from sdk_jobs import ENTITIES, sdk_programs, time_sdk
 
 AnyBroker = TypeVar("AnyBroker", bound=Broker)
 ROOMY = {"maxSizeInMegabytes": 81920}
@@ -136,6 +138,31 @@ def backlog(run: Run) -> Iterator[str]:
     yield f"restart with them: {ours:.2f} s, 1/{min(restarts) / ours:.0f} of RabbitMQ's {min(restarts):.1f} s"
 
 
+def crowds(run: Run) -> Iterator[str]:
+    count = 200_000
+
+    def compared(what: str, few: Callable[[], Timing], many: Callable[[], Timing]) -> str:
+        small, large = (median_of(lambda: load().broker_microseconds) for load in (few, many))
+        return f"{what}: {large:.1f} us of the broker's processor a message, {large / small:.2f}x the small case's"
+
+    one = run.busbar(queues=[{"name": "q", **ROOMY}, {"name": "chats", "requiresSession": True, **ROOMY}])
+    yield compared("1,000 connections, against 10", *(partial(one.load, count, "q", "q", window=10, connections=number)
+                                                      for number in (10, 1000)))
+    alone, crowded = (median_of(lambda: one.load(3000, "q", window=1, idle=idle).median_microseconds) for idle in (0, 1000))
+    yield f"one send beside 1,000 idle connections: {crowded:.0f} us, {crowded / alone:.2f}x that beside none"
+    yield compared("10,000 sessions, against 10", *(partial(one.load, count, "chats", "chats", keys=number, sessions=True)
+                                                    for number in (10, 10_000)))
+    one.stop()
+    few, many = (run.busbar(queues=[{"name": f"q{key}"} for key in range(number)]) for number in (10, 10_000))
+    yield compared("10,000 queues, against 10", partial(few.load, count, "q#", "q#", keys=10),
+                   partial(many.load, count, "q#", "q#", keys=10_000))
+
+    time.sleep(2)
+    before = many.processor_seconds()
+    time.sleep(10)
+    yield f"idle with 10,000 queues: {(many.processor_seconds() - before) * 1e6:.0f} us of processor time in 10 s"
+
+
 def large_message(run: Run) -> Iterator[str]:
     size = 100_000_000
     broker = run.busbar(queues=[{"name": "q", "maxMessageSizeInKilobytes": 102400}])
@@ -144,13 +171,24 @@ def large_message(run: Run) -> Iterator[str]:
     yield f"a 100 MB message: peak memory {broker.mebibytes(peak=True) * 2**20 / size:.1f}x its size"
 
 
-def growth(run: Run) -> Iterator[str]:
-    small, large = (Jobs(run.busbar(), count).run() for count in (1000, 10_000))
+def growth_between(small: Times, large: Times, interface: str = "") -> Iterator[str]:
     for job, seconds in large.items():
-        yield f"{job}: ten times the work takes {seconds / small[job]:.1f}x as long, {seconds:.2f} s"
+        yield f"{interface}{job}: ten times the work takes {seconds / small[job]:.1f}x as long, {seconds:.2f} s"
 
 
-SECTIONS = {"peer": beside_rabbitmq, "routing": routing, "backlog": backlog, "large": large_message, "growth": growth}
+def growth(run: Run) -> Iterator[str]:
+    yield from growth_between(Jobs(run.busbar(), 1000).run(), Jobs(run.busbar(), 10_000).run())
+
+
+def sdks(run: Run) -> Iterator[str]:
+    with sdk_programs(run.programs.parent) as programs:
+        for sdk, command in programs.items():
+            small, large = (time_sdk(command, run.busbar(**ENTITIES), count) for count in (500, 5000))
+            yield from growth_between(small, large, f"{sdk} SDK: ")
+
+
+SECTIONS = {"peer": beside_rabbitmq, "routing": routing, "backlog": backlog, "crowds": crowds,
+            "large": large_message, "growth": growth, "sdks": sdks}
 
 
 def main() -> None:

@@ -17,6 +17,8 @@ RABBITMQ_PACKAGE = "rabbitmq-server=4.2.5"
 class Timing(NamedTuple):
     rate: float
     median_microseconds: float
+    longest_microseconds: float
+    broker_microseconds: float  # Of processor time, for each message.
 
 
 def free_port() -> int:
@@ -63,11 +65,19 @@ class Broker(ABC):
     def mebibytes(self, peak: bool = False) -> float:
         return self.statistic("status", "VmHWM" if peak else "VmRSS") / 1024
 
+    def processor_seconds(self) -> float:
+        threads = Path(f"/proc/{self.server_id()}/task").glob("*/schedstat")
+        return sum(int(thread.read_text().split()[0]) for thread in threads) / 1e9
+
     def load(self, count: int, target: str = "", source: str = "", size: int = 1024, window: int = 1000,
-             keys: int = 1) -> Timing:
-        arguments = [self.port, self.user, self.password, target, source, count, size, window, keys]
-        seconds, median = subprocess.check_output([self.programs / "amqp_load", *map(str, arguments)]).split()
-        return Timing(count / float(seconds), float(median))
+             keys: int = 1, sessions: bool = False, connections: int = 1, idle: int = 0) -> Timing:
+        """amqp_load.cpp explains the arguments."""
+        arguments = [self.port, self.user, self.password, target, source, count // connections, size, window, keys,
+                     int(sessions), connections, idle]
+        before = self.processor_seconds()
+        output = subprocess.check_output([self.programs / "amqp_load", *map(str, arguments)])
+        seconds, median, longest = map(float, output.split())
+        return Timing(count / seconds, median, longest, (self.processor_seconds() - before) * 1e6 / count)
 
 
 class Busbar(Broker):
@@ -77,6 +87,11 @@ class Busbar(Broker):
     def __init__(self, programs: Path, folder: Path, **topology: list[dict[str, Any]]) -> None:
         super().__init__(programs, folder)
         (folder / "topology.json").write_text(json.dumps({"busbarTopology": 1, **topology}))
+
+    @property
+    def connection_string(self) -> str:
+        return (f"Endpoint=sb://localhost:{self.port};SharedAccessKeyName={self.user};"
+                f"SharedAccessKey={self.password};UseDevelopmentEmulator=true")
 
     def launch(self) -> subprocess.Popen[bytes]:
         process = subprocess.Popen(

@@ -104,11 +104,7 @@ int main(int argc, char** argv)
     qputenv("QT_QPA_PLATFORM", qEnvironmentVariable("QT_QPA_PLATFORM", "offscreen").toUtf8());
     QLoggingCategory::setFilterRules("default.warning=false"); // Off screen, Qt complains of every popup.
     const QApplication application(argc, argv);
-    QApplication::setOrganizationName("Busbar");
-    const QTemporaryDir settings;
-    QSettings::setDefaultFormat(QSettings::IniFormat);
-    QSettings::setPath(QSettings::IniFormat, QSettings::UserScope, settings.path());
-    ui::applyScheme(ui::Scheme::Light);
+    const test::ThrowawaySettings settings;
     try {
         run();
         return 0;
