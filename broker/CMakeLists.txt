@@ -23,7 +23,7 @@ busbar_layer(blobs PUBLIC busbar_engine busbar_access)
 busbar_layer(flows PUBLIC busbar_engine busbar_access busbar_blobs Qt6::Network PRIVATE busbar_client busbar_rules)
 
 busbar_layer(http PUBLIC busbar_engine busbar_access busbar_blobs busbar_flows Qt6::Network
-    PRIVATE busbar_atom busbar_rules Boost::headers)
+    PRIVATE busbar_atom busbar_rules Boost::headers $<$<PLATFORM_ID:Windows>:ws2_32>)
 busbar_resources(busbar_http openapi/*.json)
 
 busbar_layer(host PUBLIC busbar_engine busbar_access busbar_blobs busbar_flows Qt6::Network
