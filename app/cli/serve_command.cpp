@@ -47,6 +47,7 @@ host::Options hostOptions(const Arguments& arguments)
     }
     options.key = arguments.read("--key", someText);
     options.emulatorKey = arguments.read("--emulator-key", readEmulatorKey).value_or(options.emulatorKey);
+    options.enablesFlows = arguments.has("--enable-flows");
     options.allowedHosts = arguments.all("--allow-host");
     if (arguments.has("--certificate")) {
         options.certificate = {arguments.text("--certificate"), arguments.text("--private-key")};
@@ -115,6 +116,7 @@ Command serveCommand()
             {"--data", "DIR", "Keep data here (default: the user's application data folder)"},
             {"--memory", {}, "Keep nothing after the run"},
             {"--topology", "FILE", "Create or update these entities, from a file in any format of 'busbar topology'"},
+            {"--enable-flows", {}, "Run the topology's flows, which may call other hosts"},
             {"--bind", "ADDRESS", "Listen on this IP address (default: loopback)"},
             {"--port", "N", "Listen on this port; 0 picks a free one (default: 5672, 5300, 5671)",
              Option::Use::Repeated},

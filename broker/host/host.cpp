@@ -1,6 +1,7 @@
 #include "host/host.h"
 
 #include "blobs/store.h"
+#include "flows/flows.h"
 #include "host/certificate.h"
 #include "host/connection.h"
 #include "host/listener.h"
@@ -8,6 +9,7 @@
 #include "http/admin/admin_api.h"
 #include "http/blobs/blob_api.h"
 #include "http/control/control_api.h"
+#include "http/flows/flow_routes.h"
 #include "http/health.h"
 #include "http/pubsub/service.h"
 #include "http/rest/rest_api.h"
@@ -91,6 +93,7 @@ struct Host::Parts {
           engine(*storage, clock), access(engine, keysFor(options), options.emulatorKey), requests(access),
           listener(options.bind, options.ports), address(publicAddress(options.bind, listener.ports().first())),
           blobs(engine, dataFolder, address.httpUrl()), pubSub(engine, blobs),
+          flows({engine, blobs, address.httpUrl(), std::bind_front(&http::pubsub::Service::publish, &pubSub)}),
           http{engine, http::Gate(access, options.allowedHosts), http::Router(apis()), requests, options.greetingTime},
           services{engine, access, http, certificate, options.greetingTime}, connectionLimit(options.connectionLimit)
     {
@@ -99,14 +102,18 @@ struct Host::Parts {
     /// A request takes the first that fits, and the administration API takes any path.
     std::vector<http::Api> apis()
     {
-        const http::HostFacts facts{.connectionString = [this] { return address.toString(); },
-                                    .certificatePath = [this] { return certificate.path(); },
-                                    .regenerateKey = [this](QString RootKeys::* key) { regenerate(key); },
-                                    .requests = &requests};
-        const auto featureRoutes = joined<http::Route>({pubSub.controlRoutes(access), http::blobControlRoutes(blobs)});
+        const http::HostFacts facts{
+            .connectionString = [this] { return address.toString(); },
+            .certificatePath = [this] { return certificate.path(); },
+            .regenerateKey = [this](QString RootKeys::* key) { regenerate(key); },
+            .requests = &requests,
+            .prepareFlows = [this](const Topology& topology,
+                                   const QStringList& unwanted) { return flows.prepareImport(topology, unwanted); }};
+        const auto featureRoutes = joined<http::Route>(
+            {pubSub.controlRoutes(access), http::blobControlRoutes(blobs), http::flowRoutes(flows)});
         return joined<http::Api>(
             {{http::healthApi(), http::controlDescriptionApi(), http::controlApi(engine, access, facts, featureRoutes)},
-             {http::restApi(engine)},
+             {http::workflowApi(flows), http::restApi(engine)},
              http::blobApis(blobs),
              pubSub.apis(),
              {http::adminApi(engine)}});
@@ -155,6 +162,7 @@ struct Host::Parts {
     ConnectionString address;
     blobs::Store blobs;
     http::pubsub::Service pubSub;
+    flows::Flows flows;
     http::Server http;
     Services services;
     int connectionLimit;
@@ -173,7 +181,10 @@ Host::Host(const Options& options)
     m_parts = std::make_unique<Parts>(options);
     connect(&m_parts->listener, &Listener::accepted, this, [this](qintptr socket) { m_parts->accept(socket); });
     if (options.topology) {
-        m_parts->topologyReport = m_parts->engine.apply(topologyToApply(options, m_parts->engine));
+        const Topology topology = topologyToApply(options, m_parts->engine);
+        const auto applyFlows = m_parts->flows.prepareImport(topology, {}, options.enablesFlows);
+        m_parts->topologyReport = m_parts->engine.apply(topology);
+        applyFlows(m_parts->topologyReport);
     }
     if (options.dataFolder) {
         m_parts->addressFile.emplace(*options.dataFolder, m_parts->addressWith(m_parts->access.runKey()));

@@ -30,6 +30,8 @@ struct Options {
     /// If set, gives what to apply in place of `topology`, from the entities that are stored.
     std::function<Topology(const Topology& stored)> completeTopology;
 
+    bool enablesFlows = false; ///< Without it, the topology's new and changed flows are left disabled.
+
     int connectionLimit = 5000;
     Duration greetingTime = std::chrono::seconds(20); ///< To finish TLS and send a first request or AMQP header.
 };
