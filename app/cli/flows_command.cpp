@@ -9,22 +9,19 @@ namespace {
 using client::Flows;
 
 /// Only `flows url` shows the trigger's URL, which is a secret.
-Json flowInfoJson(FlowInfo info)
+FlowInfo withoutTriggerUrl(FlowInfo info)
 {
     info.triggerUrl.clear();
-    return toJson(info);
+    return info;
 }
 
 ExitStatus reportFlow(const Arguments& arguments, const FlowInfo& info)
 {
-    if (arguments.has("--json")) {
-        printJsonLine(flowInfoJson(info));
-        return ExitStatus::Success;
-    }
     const QStringList hosts = hostsOf(info.flow);
-    printLine(QString("The flow '%1' is %2. It calls %3.")
-                  .arg(info.flow.name, info.flow.enabled ? "enabled" : "disabled",
-                       hosts.isEmpty() ? "no other host" : hosts.join(", ")));
+    printAnswer(arguments, toJson(withoutTriggerUrl(info)),
+                QString("The flow '%1' is %2. It calls %3.")
+                    .arg(info.flow.name, info.flow.enabled ? "enabled" : "disabled",
+                         hosts.isEmpty() ? "no other host" : hosts.join(", ")));
     return ExitStatus::Success;
 }
 
@@ -38,25 +35,22 @@ FlowInfo askAboutFlow(const Arguments& arguments, Method method, const Parameter
 ExitStatus runListFlows(const Arguments& arguments)
 {
     BrokerConnection broker(arguments);
-    const auto infos = askFlows<std::vector<FlowInfo>>(broker, &Flows::list);
-    if (arguments.has("--json")) {
-        std::ranges::for_each(infos, printJsonLine, flowInfoJson);
-        return ExitStatus::Success;
-    }
-    if (infos.empty()) {
-        printNote("The broker has no flows. 'busbar flows template' lists some to start from.");
-        return ExitStatus::Success;
-    }
-    Table table{{"FLOW", "STATE", "TRIGGER", "RUNNING", "SUCCEEDED", "FAILED", "HOSTS"}};
-    for (const FlowInfo& info : infos) {
-        table.push_back({info.flow.name, info.flow.enabled ? "enabled" : "disabled", summaryOf(info.flow.trigger),
-                         QString::number(info.running), QString::number(info.succeeded), QString::number(info.failed),
-                         hostsOf(info.flow).join(", ")});
-    }
-    writeOutput(formatTable(table).toUtf8());
+    auto infos = askFlows<std::vector<FlowInfo>>(broker, &Flows::list);
+    std::ranges::transform(infos, infos.begin(), withoutTriggerUrl);
+    const auto row = [](const FlowInfo& info) -> QStringList {
+        return {info.flow.name,
+                info.flow.enabled ? "enabled" : "disabled",
+                summaryOf(info.flow.trigger),
+                QString::number(info.running),
+                QString::number(info.succeeded),
+                QString::number(info.failed),
+                hostsOf(info.flow).join(", ")};
+    };
+    printList(arguments, infos, {"FLOW", "STATE", "TRIGGER", "RUNNING", "SUCCEEDED", "FAILED", "HOSTS"}, row,
+              "The broker has no flows. 'busbar flows template' lists some to start from.");
     for (const FlowInfo& info : infos) {
         if (!info.problem.isEmpty()) {
-            printWarning(info.flow.name + ": " + info.problem);
+            printWarning(info.flow.name + ": " + oneLine(info.problem));
         }
     }
     return ExitStatus::Success;
@@ -127,11 +121,8 @@ ExitStatus runRemoveFlow(const Arguments& arguments)
     BrokerConnection broker(arguments);
     requireNoKeptMessages(broker, arguments);
     askFlows(broker, &Flows::remove, arguments.text("FLOW"));
-    if (arguments.has("--json")) {
-        printJsonLine({{"removed", toJson(arguments.text("FLOW"))}});
-    } else {
-        printLine(QString("Removed the flow '%1'.").arg(arguments.text("FLOW")));
-    }
+    const QString name = arguments.text("FLOW");
+    printAnswer(arguments, {{"removed", toJson(name)}}, QString("Removed the flow '%1'.").arg(name));
     return ExitStatus::Success;
 }
 
@@ -141,11 +132,7 @@ ExitStatus runFlowUrl(const Arguments& arguments)
     if (info.triggerUrl.isEmpty()) {
         throw Error(ErrorKind::NotAllowed, QString("The flow '%1' has no request trigger.").arg(info.flow.name));
     }
-    if (arguments.has("--json")) {
-        printJsonLine({{"triggerUrl", toJson(info.triggerUrl)}});
-    } else {
-        printLine(info.triggerUrl);
-    }
+    printAnswer(arguments, {{"triggerUrl", toJson(info.triggerUrl)}}, info.triggerUrl);
     return ExitStatus::Success;
 }
 

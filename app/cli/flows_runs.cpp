@@ -1,17 +1,8 @@
 #include "cli/console.h"
 #include "cli/flows_command.h"
 
-#include <QRegularExpression>
-
 namespace busbar::cli {
 namespace {
-
-/// A run's texts come from messages and endpoints, and must not steer the terminal.
-QString runText(QString text, const QString& lineBreak = " ")
-{
-    static const QRegularExpression controls(R"([^\P{Cc}\n\t])");
-    return text.trimmed().remove('\r').replace(controls, "?").replace('\n', lineBreak);
-}
 
 QString runOutcome(const FlowRun& run)
 {
@@ -25,8 +16,9 @@ QString stepAsText(const StepRecord& step)
     QString text = QString("\n%1: %2").arg(step.name, statusName(step.status));
     text += step.endedAt ? QString(" in %1\n").arg(formatDuration(*step.endedAt - *step.startedAt)) : "\n";
     const auto addLine = [&](const QString& label, const QString& value) {
-        if (!value.isEmpty()) {
-            text += "  " + label.leftJustified(9) + runText(value, '\n' + QString(11, ' ')) + '\n';
+        QString margin = label;
+        for (const QString& line : QString(value).remove('\r').split('\n', Qt::SkipEmptyParts)) {
+            text += "  " + std::exchange(margin, {}).leftJustified(9) + oneLine(line) + '\n';
         }
     };
     if (step.message) {
@@ -48,18 +40,10 @@ ExitStatus runListRuns(const Arguments& arguments)
                          arguments.has("--failed"), arguments.read("--count", wholeNumber(1, 20'000)).value_or(20)};
     BrokerConnection broker(arguments);
     const auto runs = askFlows<std::vector<FlowRun>>(broker, &client::Flows::runs, query);
-    if (arguments.has("--json")) {
-        std::ranges::for_each(listToJson(runs), printJsonLine);
-    } else if (runs.empty()) {
-        printNote("The history has no such run.");
-    } else {
-        Table table{{"RUN", "STARTED", "OUTCOME", "MESSAGE", "ERROR"}};
-        for (const FlowRun& run : runs) {
-            table.push_back({run.id, isoTime(run.startedAt), runOutcome(run),
-                             run.message ? runText(run.message->messageId) : "-", runText(run.error)});
-        }
-        writeOutput(formatTable(table).toUtf8());
-    }
+    const auto row = [](const FlowRun& run) -> QStringList {
+        return {run.id, isoTime(run.startedAt), runOutcome(run), run.message ? run.message->messageId : "-", run.error};
+    };
+    printList(arguments, runs, {"RUN", "STARTED", "OUTCOME", "MESSAGE", "ERROR"}, row, "The history has no such run.");
     return ExitStatus::Success;
 }
 
@@ -68,11 +52,7 @@ ExitStatus runClearRuns(const Arguments& arguments)
     BrokerConnection broker(arguments);
     requireNoKeptMessages(broker, arguments);
     askFlows(broker, &client::Flows::clearHistory, arguments.text("FLOW"));
-    if (arguments.has("--json")) {
-        printJsonLine({{"cleared", toJson(arguments.text("FLOW"))}});
-    } else {
-        printLine("Cleared the history.");
-    }
+    printAnswer(arguments, {{"cleared", toJson(arguments.text("FLOW"))}}, "Cleared the history.");
     return ExitStatus::Success;
 }
 
@@ -83,13 +63,9 @@ Command runAction(const QString& name, const QString& summary,
         BrokerConnection broker(arguments);
         const auto run =
             askFlows<FlowRun>(broker, method, *arguments.read("FLOW", someText), *arguments.read("RUN", someText));
-        if (arguments.has("--json")) {
-            printJsonLine(toJson(run));
-            return ExitStatus::Success;
-        }
-        printLine(QString("Run %1: %2").arg(run.id, runOutcome(run)));
-        if (method == &client::Flows::run) {
-            printLine("Started " + isoTime(run.startedAt) + ", interchange " + runText(run.interchangeId));
+        printAnswer(arguments, toJson(run), QString("Run %1: %2").arg(run.id, runOutcome(run)));
+        if (method == &client::Flows::run && !arguments.has("--json")) {
+            printLine("Started " + isoTime(run.startedAt) + ", interchange " + oneLine(run.interchangeId));
             for (const StepRecord& step : run.steps) {
                 writeOutput(stepAsText(step).toUtf8());
             }

@@ -1,4 +1,5 @@
 #include "model/flow_fields.h"
+#include "model/json_form.h"
 
 namespace busbar {
 namespace {
@@ -122,31 +123,18 @@ Flow fromJson<Flow>(const Json& json)
     return flow;
 }
 
-Json toJson(const FlowInfo& info)
+BUSBAR_DEFINE_JSON(FlowInfo)
 {
-    Json json{{"flow", toJson(info.flow)}, {"hosts", listToJson(hostsOf(info.flow))},
-              {"running", info.running},   {"succeeded", info.succeeded},
-              {"failed", info.failed},     {"keptMessages", info.keptMessages}};
-    if (!info.triggerUrl.isEmpty()) {
-        json["triggerUrl"] = toJson(info.triggerUrl);
-    }
-    if (!info.problem.isEmpty()) {
-        json["problem"] = toJson(info.problem);
-    }
-    return json;
-}
-
-template <>
-FlowInfo fromJson<FlowInfo>(const Json& json)
-{
-    JsonFields fields(json);
-    return {.flow = fields.required<Flow>("flow"),
-            .triggerUrl = fields.optional<QString>("triggerUrl").value_or(QString()),
-            .problem = fields.optional<QString>("problem").value_or(QString()),
-            .running = fields.required<qint64>("running"),
-            .succeeded = fields.required<qint64>("succeeded"),
-            .failed = fields.required<qint64>("failed"),
-            .keptMessages = fields.required<qint64>("keptMessages")};
+    field.required("flow", it.flow);
+    const QStringList hosts = hostsOf(it.flow); // For scripts; reading drops it.
+    std::vector<QString> hostList(hosts.begin(), hosts.end());
+    field("hosts", hostList);
+    field("triggerUrl", it.triggerUrl);
+    field("problem", it.problem);
+    field("running", it.running);
+    field("succeeded", it.succeeded);
+    field("failed", it.failed);
+    field("keptMessages", it.keptMessages);
 }
 
 } // namespace busbar
