@@ -1,6 +1,7 @@
 #pragma once
 
 #include "client/connect.h"
+#include "client/message_tools.h"
 #include "support/answer.h"
 #include "support/running_broker.h"
 #include "support/shop.h"
@@ -8,6 +9,14 @@
 namespace busbar::test {
 
 using Messages = std::vector<ReceivedMessage>;
+
+inline ActionReport actOnAll(client::Namespace& space, const Address& source, const ActionRequest& request)
+{
+    client::Job job;
+    Answer<ActionReport> answer;
+    space.messageTools().actOnAll(source, request, job, answer.reply());
+    return answer.value();
+}
 
 /// A real broker that holds shopTopology(), and its owner's client.
 struct ShopClient {
@@ -32,6 +41,35 @@ struct ShopClient {
     }
 
     Messages peek(const Address& source) { return ask<Messages>(&client::Namespace::peek, source, 0, 100); }
+
+    template <typename T = Done, typename Method, typename... Parameters>
+    T askTools(Method method, const Parameters&... parameters)
+    {
+        return test::ask<T>(space->messageTools(), method, parameters...);
+    }
+
+    ActionReport act(const Address& source, const MessageSelection& selection, const MessageAction& action)
+    {
+        return actOnAll(*space, source, {selection, action});
+    }
+
+    StateCounts counts(const Address& source)
+    {
+        return askTools<BrowsePage>(&client::MessageTools::browse, source, BrowseRequest{.count = 0}).counts;
+    }
+
+    /// Leaves one message in each of the states locked, deferred, active and scheduled, in that order.
+    void fillWithEveryState(const Address& queue)
+    {
+        send(queue, {{.subject = "locked"},
+                     {.subject = "deferred"},
+                     {.subject = "active"},
+                     {.subject = "scheduled", .scheduledEnqueueTime = wallTime() + std::chrono::hours(1)}});
+        ask<Messages>(&client::Namespace::receive, queue, 1, Duration(0));
+        const QUuid token = ask<Messages>(&client::Namespace::receive, queue, 1, Duration(0)).at(0).stamp.lock->token;
+        broker.withEngine(
+            [&](engine::Engine& engine) { engine.settle(queue, token, {engine::Settlement::Outcome::Defer}); });
+    }
 };
 
 } // namespace busbar::test

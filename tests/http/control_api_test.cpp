@@ -71,6 +71,17 @@ private slots:
         row("DELETE entities/invoices/$deadletterqueue", "", 400, "dead");
         row("POST purge/orders", "", 400, "topic");
         row("POST clock/advance", R"({"by": "soon"})", 400, "soon");
+        row("POST purge/invoices", R"({"states": ["deferred"]})", 400, "states");
+        row("POST reset", R"({"entity": "invoices"})", 400, "entity");
+        row("POST search/invoices", R"({"selection": {"filter": "total >"}})", 400, "filter");
+        row("POST act/invoices", R"({"action": {"kind": "delete"}})", 400, "selection");
+        row("POST act/invoices", R"({"selection": {"txt": "a"}, "action": {"kind": "delete"}})", 400, "txt");
+        row("POST act/invoices?slice=yes", R"({"selection": {}, "action": {"kind": "delete"}})", 400, "slice");
+        row("POST apply", R"({"entities": [{"kind": "queue", "path": "a"}], "remove": ["absent"]})", 404, "absent");
+        row("POST faults", R"({"kind": "flood"})", 400, "serverBusy");
+        row("DELETE faults/first", "", 400, "first");
+        row("GET trace", "", 400, "'id'");
+        row("PUT session-state/chats?id=a", "{}", 400, "stateBase64");
     }
 
     void badRequestsNameTheCauseAndChangeNothing()
@@ -101,17 +112,25 @@ private slots:
             QTest::newRow(request) << QByteArray(request) << policies;
         };
         row("POST send/invoices", "send manage");
-        for (const char* request : {"GET peek/invoices", "POST receive/invoices", "POST complete/invoices",
-                                    "POST release/invoices", "POST purge/invoices", "GET traffic/invoices"}) {
+        for (const char* request :
+             {"GET peek/invoices", "POST receive/invoices", "POST complete/invoices", "POST release/invoices",
+              "POST purge/invoices", "GET traffic/invoices", "POST browse/invoices", "POST search/invoices",
+              "GET dead-letter-groups/invoices", "GET sessions/invoices", "GET session/invoices"}) {
             row(request, "listen manage");
         }
-        for (const char* request : {"GET entities/invoices", "DELETE entities/invoices", "PUT settings/invoices",
-                                    "PUT rules/invoices", "PUT rule-tests/invoices", "GET access-policies/invoices",
-                                    "PUT access-policies/invoices", "POST resubmit/invoices"}) {
+        for (const char* request :
+             {"GET entities/invoices", "DELETE entities/invoices", "PUT settings/invoices", "PUT rules/invoices",
+              "PUT rule-tests/invoices", "GET access-policies/invoices", "PUT access-policies/invoices",
+              "POST resubmit/invoices", "POST restore/invoices", "DELETE session-lock/invoices",
+              "PUT session-state/invoices", "DELETE session-state/invoices"}) {
             row(request, "manage");
         }
-        for (const char* request : {"GET entities", "POST entities", "POST apply", "GET events", "GET keys",
-                                    "POST clock/advance", "POST send/orders", "GET peek/chats"}) {
+        for (const char* request :
+             {"GET entities",       "POST entities",    "POST apply",        "GET events",     "GET keys",
+              "POST clock/advance", "POST send/orders", "GET peek/chats",    "POST act/chats", "POST keys/regenerate",
+              "GET trace",          "GET journey",      "GET activity",      "GET clients",    "GET requests",
+              "POST clock/preview", "POST clock/pause", "POST clock/resume", "GET faults",     "POST faults",
+              "DELETE faults",      "DELETE faults/1",  "POST reset"}) {
             row(request, "");
         }
     }
@@ -138,6 +157,48 @@ private slots:
         http.defaultHeaders["Authorization"] = test::sasToken(manager.primaryKey, "invoices", manager.name);
         QCOMPARE(http.request("PUT", "/_busbar/settings/invoices", R"({"maxDeliveryCount": 2})").status, 200);
         QCOMPARE(http.request("PUT", "/_busbar/settings/invoices", R"({"forwardTo": "orders"})").status, 401);
+    }
+
+    void anEntitysKeyActsOnlyWithinItsRights()
+    {
+        test::RunningBroker broker(test::shopTopology());
+        const std::vector<AccessPolicy> policies = addPolicies(broker);
+        const auto status = [&](const char* policyName, const QByteArray& body) {
+            const AccessPolicy& policy = *std::ranges::find(policies, QString(policyName), &AccessPolicy::name);
+            return test::HttpClient(broker.port())
+                .request("POST", "/_busbar/act/invoices", body,
+                         {{"Authorization", test::sasToken(policy.primaryKey, {}, policy.name)}})
+                .status;
+        };
+        QCOMPARE(status("listen", R"({"selection": {"states": ["active"]}, "action": {"kind": "delete"}})"), 200);
+        QCOMPARE(status("listen", R"({"selection": {}, "action": {"kind": "delete"}})"), 401);
+        QCOMPARE(status("listen", R"({"selection": {}, "action": {"kind": "resubmit"}})"), 401);
+        QCOMPARE(status("manage", R"({"selection": {}, "action": {"kind": "resubmit"}})"), 200);
+        QCOMPARE(status("manage", R"({"selection": {}, "action": {"kind": "copy", "target": "orders"}})"), 401);
+    }
+
+    void oneRequestDoesAWholeJobUnlessItAsksForASlice()
+    {
+        test::RunningBroker broker(test::shopTopology());
+        broker.withEngine([](engine::Engine& engine) {
+            engine.send({"invoices"}, std::vector(4500, encode({.subject = "hay"})));
+            engine.send({"invoices"}, {encode({.subject = "needle"})});
+        });
+        test::HttpClient http(broker.port());
+        const auto post = [&](const QByteArray& route, const QByteArray& body) {
+            return parseJson(http.request("POST", "/_busbar/" + route, body).body);
+        };
+        QVERIFY(post("search/invoices", R"({"selection": {"text": "needle"}})")["messages"].size() == 1);
+        QVERIFY(post("search/invoices", R"({"selection": {"text": "hay"}, "count": 0})")["matches"] == 4500);
+        QVERIFY(post("search/invoices", R"({"count": 3})")["messages"].size() == 3);
+
+        const QByteArray deadLetterHay = R"({"selection": {"text": "hay"}, "action": {"kind": "deadLetter"}})";
+        QVERIFY(post("act/invoices?slice=true", deadLetterHay)["progress"].contains("rest"));
+        QVERIFY(!post("act/invoices", deadLetterHay)["progress"].contains("rest"));
+        QCOMPARE(broker.info("invoices").counts.deadLetters, 4500);
+        QCOMPARE(http.request("POST", "/_busbar/resubmit/invoices", R"({"sequenceNumbers": [1, 9999]})").status, 404);
+        QVERIFY(post("resubmit/invoices", R"({"all": true})")["count"] == 4500);
+        QVERIFY(post("purge/invoices", "")["count"] == 4501);
     }
 
     void listsAndEventsHoldNoKeys()
