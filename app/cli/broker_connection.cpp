@@ -1,5 +1,6 @@
 #include "cli/broker_connection.h"
 
+#include "client/azure/remote.h"
 #include "client/connect.h"
 #include "model/data_folder.h"
 
@@ -8,13 +9,34 @@ namespace {
 
 constexpr const char* connectionVariable = "BUSBAR_CONNECTION";
 
-std::unique_ptr<client::Namespace> connectToGiven(const QString& connectionString, const QString& origin)
+QString checkedConnection(const QString& text, const QString& origin)
 {
     try {
-        return client::connectTo(connectionString);
+        client::RemoteTarget::parse(text);
+        return text;
     } catch (const Error& error) {
         throw UsageError(error.within(origin).message());
     }
+}
+
+/// Nothing if the user named no broker, and none runs on the default folder.
+std::optional<QString> namedConnection(const Arguments& arguments)
+{
+    arguments.allowOneOf({"--connection", "--data"});
+    if (arguments.has("--connection")) {
+        return checkedConnection(arguments.text("--connection"), "--connection");
+    }
+    if (const std::optional<QString> folder = arguments.read("--data", someText)) {
+        std::optional<QString> running = client::findLocalBroker(*folder);
+        if (!running) {
+            throw Error(ErrorKind::Unreachable, QString("No broker is running on the folder %1.").arg(*folder));
+        }
+        return running;
+    }
+    if (!qEnvironmentVariableIsEmpty(connectionVariable)) {
+        return checkedConnection(qEnvironmentVariable(connectionVariable), connectionVariable);
+    }
+    return client::findLocalBroker(defaultDataFolder());
 }
 
 } // namespace
@@ -23,6 +45,9 @@ std::vector<Option> withClientOptions(std::vector<Option> options)
 {
     options.push_back({"--connection", "STRING", "The broker (default: $BUSBAR_CONNECTION, else the local one)"});
     options.push_back({"--data", "DIR", "Use the broker that runs on this data folder"});
+    options.push_back({"--remote", {}, "Use only Azure's protocols, even with a Busbar"});
+    options.push_back({"--ca-file", "FILE", "The same, trusting the certificates in this PEM file"});
+    options.push_back({"--unlock", {}, "Allow changes to a remote namespace, which is read-only otherwise"});
     options.push_back({"--json", {}, "Print JSON"});
     return options;
 }
@@ -54,21 +79,18 @@ Address sourceOf(const Arguments& arguments)
 
 BrokerConnection::BrokerConnection(const Arguments& arguments)
 {
-    arguments.allowOneOf({"--connection", "--data"});
-    if (arguments.has("--connection")) {
-        m_namespace = connectToGiven(arguments.text("--connection"), "--connection");
-    } else if (const std::optional<QString> folder = arguments.read("--data", someText)) {
-        const std::optional<QString> running = client::findLocalBroker(*folder);
-        if (!running) {
-            throw Error(ErrorKind::Unreachable, QString("No broker is running on the folder %1.").arg(*folder));
-        }
-        m_namespace = client::connectTo(*running);
-    } else if (!qEnvironmentVariableIsEmpty(connectionVariable)) {
-        m_namespace = connectToGiven(qEnvironmentVariable(connectionVariable), connectionVariable);
+    const std::optional<QString> named = namedConnection(arguments);
+    const QString text = named.value_or(ConnectionString::emulator().toString());
+    m_isGuess = !named;
+    if (arguments.has("--remote") || arguments.has("--ca-file")) {
+        const QString caFile = arguments.read("--ca-file", someText).value_or(QString());
+        m_namespace = client::connectRemote(client::RemoteTarget::parse(text, caFile));
     } else {
-        const std::optional<QString> running = client::findLocalBroker(defaultDataFolder());
-        m_isGuess = !running;
-        m_namespace = client::connectTo(running.value_or(ConnectionString::emulator().toString()));
+        QObject owner;
+        m_namespace = wait<std::shared_ptr<client::Namespace>>(std::bind_front(client::connectToAny, text, &owner));
+    }
+    if (auto* remote = qobject_cast<client::RemoteNamespace*>(m_namespace.get())) {
+        remote->setReadOnly(!arguments.has("--unlock"));
     }
 }
 
@@ -87,6 +109,12 @@ Error BrokerConnection::explained(const Error& error) const
     }
     if (m_isGuess && error.kind() == ErrorKind::Unauthorized) {
         return {error.kind(), error.message() + " To use a secret key, give --data or --connection."};
+    }
+    if (m_namespace && error.kind() == ErrorKind::NotAllowed) {
+        const QString readOnly = m_namespace->whyNot(client::Capability::Write);
+        if (!readOnly.isEmpty() && error.message().contains(readOnly)) {
+            return {error.kind(), error.message() + " Pass --unlock."};
+        }
     }
     return error;
 }

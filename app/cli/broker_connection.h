@@ -10,7 +10,7 @@
 
 namespace busbar::cli {
 
-/// A command's own options, followed by those of every client command: `--connection`, `--data` and `--json`.
+/// A command's own options, followed by those of every client command, such as `--connection` and `--json`.
 std::vector<Option> withClientOptions(std::vector<Option> options);
 
 /// The positional `ENTITY`.
@@ -83,7 +83,7 @@ private:
     client::Diagnostics& diagnostics();
     Error explained(const Error& error) const;
 
-    std::unique_ptr<client::Namespace> m_namespace;
+    std::shared_ptr<client::Namespace> m_namespace;
     bool m_wasInterrupted = false;
     bool m_isGuess = false; ///< Nothing named a broker, so this is the emulator's address.
 };

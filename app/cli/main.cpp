@@ -1,4 +1,5 @@
 #include "cli/commands.h"
+#include "cli/flows_command.h"
 #include "cli/platform.h"
 
 #include <QCoreApplication>
@@ -17,7 +18,7 @@ int main(int argc, char** argv)
                         searchCommand(),   deadLettersCommand(), resubmitCommand(), purgeCommand(),   messagesCommand(),
                         sessionsCommand(), traceCommand(),       activityCommand(), clientsCommand(), requestsCommand(),
                         clockCommand(),    faultCommand(),       resetCommand(),    keysCommand(),    topologyCommand(),
-                        rulesCommand()},
+                        rulesCommand(),    flowsCommand()},
     };
     return static_cast<int>(runCommandLine(program, QCoreApplication::arguments().mid(1)));
 }

@@ -1,20 +1,17 @@
 #include "client/connect.h"
 
+#include "client/azure/remote.h"
 #include "client/control_namespace.h"
 #include "model/data_folder.h"
 
 #include <QNetworkReply>
 
 namespace busbar::client {
+namespace {
 
-std::unique_ptr<Namespace> connectTo(const QString& connectionString)
+void isBusbar(const ConnectionString& connection, QObject* owner, Reply<bool> reply)
 {
-    return std::make_unique<ControlNamespace>(ConnectionString::parse(connectionString));
-}
-
-void isBusbar(const QString& connectionString, QObject* owner, Reply<bool> reply)
-{
-    auto* transport = new ControlTransport(ConnectionString::parse(connectionString));
+    auto* transport = new ControlTransport(connection);
     transport->setParent(owner);
     QNetworkReply* answer = transport->open({"GET", "info"});
     QObject::connect(answer, &QNetworkReply::finished, transport, [transport, answer, reply] {
@@ -30,6 +27,32 @@ void isBusbar(const QString& connectionString, QObject* owner, Reply<bool> reply
             reply(!failure || failure->kind() != ErrorKind::Unreachable);
         }
     });
+}
+
+} // namespace
+
+std::unique_ptr<Namespace> connectTo(const QString& connectionString)
+{
+    return std::make_unique<ControlNamespace>(ConnectionString::parse(connectionString));
+}
+
+void connectToAny(const QString& text, QObject* owner, Reply<std::shared_ptr<Namespace>> reply)
+{
+    const RemoteTarget target = RemoteTarget::parse(text);
+    const Reply<bool> choose(owner, [target, reply](const Result<bool>& answer) {
+        if (!answer.ok()) {
+            reply(answer.error());
+        } else if (answer.value()) {
+            reply(std::shared_ptr<Namespace>(std::make_shared<ControlNamespace>(target.connection)));
+        } else {
+            reply(std::shared_ptr<Namespace>(connectRemote(target)));
+        }
+    });
+    if (target.usesAzureLogin || RemoteTarget::isImplied(text)) {
+        QMetaObject::invokeMethod(owner, [choose] { choose(false); }, Qt::QueuedConnection);
+    } else {
+        isBusbar(target.connection, owner, choose);
+    }
 }
 
 std::optional<QString> findLocalBroker(const QString& dataFolder)

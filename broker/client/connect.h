@@ -10,10 +10,10 @@ namespace busbar::client {
 /// call. Throws Error for a malformed string.
 std::unique_ptr<Namespace> connectTo(const QString& connectionString);
 
-/// Asks the endpoint whether it is a Busbar. If it is another server, such as Microsoft's
-/// emulator, connectRemote() is the way to it. Fails with ErrorKind::Unreachable if nothing answers there.
-/// Throws Error for a malformed string.
-void isBusbar(const QString& connectionString, QObject* owner, Reply<bool> reply);
+/// Whichever implementation fits: the control API for a Busbar, and connectRemote(), which starts read-only, for Azure
+/// or any other server. Unless the text says which, it asks the endpoint, and fails with ErrorKind::Unreachable if
+/// nothing answers. Throws Error for malformed text; see RemoteTarget::parse().
+void connectToAny(const QString& text, QObject* owner, Reply<std::shared_ptr<Namespace>> reply);
 
 /// The connection string of the broker that is running on a data folder, with the owner's key; none if no broker is.
 std::optional<QString> findLocalBroker(const QString& dataFolder);

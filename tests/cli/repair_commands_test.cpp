@@ -81,6 +81,20 @@ private slots:
         QCOMPARE(shop.words("search invoices --text TEXT --filter \"sys.Label = 'b' AND sys.To = 'c'\" --total"), "4");
     }
 
+    void aRemoteNamespaceSaysFirstWhatItNeeds()
+    {
+        const test::ShopCommands shop;
+        VERIFY_SAYS(shop.words("send invoices --remote"), "Pass --unlock.");
+        QCOMPARE(shop.words("send invoices --remote --unlock --message-id m --repeat 3"),
+                 "Sent 3 messages to invoices.");
+        QCOMPARE(shop.words("search invoices --remote --text m-2 --total"), "1");
+        VERIFY_SAYS(shop.words("messages delete invoices 2 --remote --unlock"), "Pass --lock-others");
+        QCOMPARE(shop.words("messages delete invoices 2 --remote --unlock --lock-others"),
+                 "Deleted 1 message from invoices.");
+        QCOMPARE(shop.words("purge invoices --remote --unlock"), "Deleted 2 messages from invoices.");
+        VERIFY_SAYS(shop.words("reset --remote --unlock"), "needs a Busbar");
+    }
+
     void aSessionIsUnstuck()
     {
         test::ShopCommands shop;

@@ -28,9 +28,9 @@ private:
         address.host = "127.0.0.1";
         address.port = port;
         address.key = key;
-        test::Answer<bool> answer;
-        client::isBusbar(address.toString(), this, answer.reply());
-        return answer.value();
+        test::Answer<std::shared_ptr<Namespace>> answer;
+        client::connectToAny(address.toString(), this, answer.reply());
+        return answer.value()->diagnostics() != nullptr;
     }
 
 private slots:
