@@ -1,14 +1,17 @@
 #include "cli/commands.h"
 #include "cli/flows_command.h"
 #include "cli/platform.h"
+#include "model/event_dispatcher.h"
 
 #include <QCoreApplication>
+#include <QThread>
 
 int main(int argc, char** argv)
 {
     using namespace busbar::cli;
 
     prepareStandardStreams();
+    busbar::installEventDispatcher(*QThread::currentThread());
     const QCoreApplication application(argc, argv);
     const Command program{
         .name = "busbar",
