@@ -149,9 +149,6 @@ public:
     /// `source` is the entity or its dead-letter queue. All or none.
     void resubmit(const Address& source, const std::vector<qint64>& sequenceNumbers);
 
-    /// The same for every unlocked dead letter there now, in slices. Answers how many.
-    void resubmitAll(const Address& source, Reply<qint64> reply);
-
     // Sessions. The first three need the session to be locked.
 
     Time renewSessionLock(const Address& source, const QString& sessionId);

@@ -3,27 +3,6 @@
 #include "model/action_terms.h"
 
 namespace busbar::engine {
-namespace {
-
-void resubmitRest(MessageTools& tools, const Address& source, std::optional<NumberRange> rest, qint64 doneSoFar,
-                  const Reply<qint64>& reply)
-{
-    const auto next = [=, &tools](const Result<ActionReport>& slice) {
-        try {
-            const qint64 done = doneSoFar + slice.value().done.total();
-            if (slice.value().progress.rest) {
-                resubmitRest(tools, source, slice.value().progress.rest, done, reply);
-            } else {
-                reply(done);
-            }
-        } catch (const Error& error) {
-            reply(error);
-        }
-    };
-    tools.act(source, {{}, {ActionKind::Resubmit}, rest}, {&tools, next});
-}
-
-} // namespace
 
 void Engine::resubmit(const Address& source, const std::vector<qint64>& sequenceNumbers)
 {
@@ -46,11 +25,6 @@ void Engine::resubmit(const Address& source, const std::vector<qint64>& sequence
     for (const qint64 sequenceNumber : inOrder) {
         resubmitUnchanged(deadLetters, sequenceNumber);
     }
-}
-
-void Engine::resubmitAll(const Address& source, Reply<qint64> reply)
-{
-    resubmitRest(messageTools(), source, {}, 0, reply);
 }
 
 } // namespace busbar::engine

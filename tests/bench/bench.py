@@ -1,11 +1,14 @@
 """Measures Busbar, with its default settings, beside RabbitMQ 4. Only ratios from one run mean anything."""
 
 import argparse
+import json
 import os
 import statistics
+import subprocess
 import tempfile
 import time
 from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 from functools import partial
 from pathlib import Path
@@ -148,10 +151,11 @@ def crowds(run: Run) -> Iterator[str]:
     one = run.busbar(queues=[{"name": "q", **ROOMY}, {"name": "chats", "requiresSession": True, **ROOMY}])
     yield compared("1,000 connections, against 10", *(partial(one.load, count, "q", "q", window=10, connections=number)
                                                       for number in (10, 1000)))
-    alone, crowded = (median_of(lambda: one.load(3000, "q", window=1, idle=idle).median_microseconds) for idle in (0, 1000))
+    alone, crowded = (median_of(lambda: one.load(3000, "q", window=1, idle=idle).median_microseconds)
+                      for idle in (0, 1000))
     yield f"one send beside 1,000 idle connections: {crowded:.0f} us, {crowded / alone:.2f}x that beside none"
-    yield compared("10,000 sessions, against 10", *(partial(one.load, count, "chats", "chats", keys=number, sessions=True)
-                                                    for number in (10, 10_000)))
+    yield compared("10,000 sessions, against 10",
+                   *(partial(one.load, count, "chats", "chats", keys=number, sessions=True) for number in (10, 10_000)))
     one.stop()
     few, many = (run.busbar(queues=[{"name": f"q{key}"} for key in range(number)]) for number in (10, 10_000))
     yield compared("10,000 queues, against 10", partial(few.load, count, "q#", "q#", keys=10),
@@ -165,10 +169,33 @@ def crowds(run: Run) -> Iterator[str]:
 
 def large_message(run: Run) -> Iterator[str]:
     size = 100_000_000
-    broker = run.busbar(queues=[{"name": "q", "maxMessageSizeInKilobytes": 102400}])
-    broker.load(1, target="q", size=size)
-    broker.load(1, source="q")
-    yield f"a 100 MB message: peak memory {broker.mebibytes(peak=True) * 2**20 / size:.1f}x its size"
+
+    def through_amqp(broker: Busbar) -> None:
+        broker.load(1, target="large", size=size)
+        broker.load(1, source="large")
+
+    def through_pubsub(broker: Busbar) -> None:
+        call = partial(Jobs(broker, 0).request, authorization=broker.pubsub_authorization())
+        call("GET", "/api/Subscribe?subscription=s&timeout=0")
+        call("POST", "/api/Publish", json.dumps({"Content": "eHh4" * (size // 4)}))
+        assert len(call("GET", "/api/Subscribe?subscription=s&deleteOnReceive=true")) > size
+
+    for what, transfer in (("message", through_amqp), ("PubSub request", through_pubsub)):
+        broker = run.busbar(queues=[{"name": "large", "maxMessageSizeInKilobytes": 102400}, {"name": "q"}])
+        waits = []
+        with ThreadPoolExecutor() as pool:
+            transferred = pool.submit(transfer, broker)
+            while not transferred.done():
+                waits.append(broker.load(500, target="q", window=1).longest_microseconds / 1000)
+            transferred.result()
+        yield (f"a 100 MB {what}: peak memory {broker.mebibytes(peak=True) * 2**20 / size:.1f}x its size; "
+               f"another client's sends wait at most {max(waits):.0f} ms")
+        broker.stop()
+
+
+def window(run: Run) -> Iterator[str]:
+    for program in ("window_bench", "keystroke_bench"):
+        yield from subprocess.check_output([run.programs / program], text=True).splitlines()
 
 
 def growth_between(small: Times, large: Times, interface: str = "") -> Iterator[str]:
@@ -188,7 +215,7 @@ def sdks(run: Run) -> Iterator[str]:
 
 
 SECTIONS = {"peer": beside_rabbitmq, "routing": routing, "backlog": backlog, "crowds": crowds,
-            "large": large_message, "growth": growth, "sdks": sdks}
+            "large": large_message, "growth": growth, "sdks": sdks, "window": window}
 
 
 def main() -> None:

@@ -1,5 +1,6 @@
 """Private Busbar and RabbitMQ servers on loopback, for the benchmark."""
 
+import base64
 import json
 import os
 import shutil
@@ -92,6 +93,14 @@ class Busbar(Broker):
     def connection_string(self) -> str:
         return (f"Endpoint=sb://localhost:{self.port};SharedAccessKeyName={self.user};"
                 f"SharedAccessKey={self.password};UseDevelopmentEmulator=true")
+
+    def command(self, *arguments: str | Path) -> bytes:
+        return subprocess.check_output([self.programs / "busbar", *arguments, "--data", self.folder / "data"],
+                                       stderr=subprocess.DEVNULL)
+
+    def pubsub_authorization(self) -> str:
+        key = json.loads(self.command("keys", "--json"))["primaryKey"]
+        return "Basic " + base64.b64encode(f"Invictus:{key}".encode()).decode()
 
     def launch(self) -> subprocess.Popen[bytes]:
         process = subprocess.Popen(

@@ -8,6 +8,7 @@ import subprocess
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import partial
 from typing import Any
 from urllib.parse import quote
 
@@ -41,8 +42,8 @@ class Jobs:
         yield
         self.times[name] = time.perf_counter() - began
 
-    def request(self, method: str, path: str, body: str = "") -> bytes:
-        self.connection.request(method, path, body.encode(), {"Authorization": self.token})
+    def request(self, method: str, path: str, body: str = "", authorization: str = "") -> bytes:
+        self.connection.request(method, path, body.encode(), {"Authorization": authorization or self.token})
         response = self.connection.getresponse()
         answer = response.read()
         if response.status >= 300:
@@ -51,10 +52,6 @@ class Jobs:
 
     def control(self, route: str, **body: Any) -> Any:
         return json.loads(self.request("POST", "/_busbar/" + route, json.dumps(body)))
-
-    def command(self, *arguments: str) -> None:
-        subprocess.run([self.broker.programs / "busbar", *arguments, "--data", self.broker.folder / "data"],
-                       check=True, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
 
     def fill(self, queue: str, fields: Callable[[int], dict[str, Any]], **settings: Any) -> None:
         self.control("entities", kind="queue", path=queue, settings=settings)
@@ -79,7 +76,7 @@ class Jobs:
         with self.timed("control API: apply a topology"):
             self.control("apply", entities=[{"kind": "queue", "path": f"q{index}"} for index in range(self.count // 3)])
         with self.timed("command line: export it"):
-            self.command("topology", "export")
+            self.broker.command("topology", "export")
 
     def messages(self) -> None:
         self.control("entities", kind="queue", path="rest")
@@ -92,9 +89,20 @@ class Jobs:
         with self.timed("control API: send with duplicate detection"):
             self.fill("unique", lambda index: {"messageId": str(index)}, requiresDuplicateDetection=True)
         with self.timed("command line: peek"):
-            self.command("peek", "unique", "--all", "--json")
+            self.broker.command("peek", "unique", "--all", "--json")
+        with self.timed("command line: search by text"):
+            self.broker.command("search", "unique", "--text", "absent", "--total")
+        with self.timed("command line: search by filter"):
+            self.broker.command("search", "unique", "--filter", "sys.MessageId LIKE '%77'", "--all", "--json")
+        with self.timed("control API: scroll through them by position"):
+            for position in range(0, self.count * 10, 200):
+                self.control("browse/unique", position=position, count=200, bodyLimit=200)
+        with self.timed("command line: export messages"):
+            self.broker.command("messages", "export", "unique", self.broker.folder / "messages.jsonl")
+        with self.timed("command line: import messages"):
+            self.broker.command("messages", "import", "rest", self.broker.folder / "messages.jsonl")
         with self.timed("command line: receive"):
-            self.command("receive", "unique", "--all", "--json")
+            self.broker.command("receive", "unique", "--all", "--json")
         self.fill("sessions", lambda index: {"sessionId": str(index % self.count)}, requiresSession=True)
         with self.timed("control API: take and complete sessions"):
             for _ in range(self.count):
@@ -108,12 +116,45 @@ class Jobs:
             while json.loads(self.request("GET", "/_busbar/entities/late"))["counts"]["active"]:
                 pass
         with self.timed("command line: resubmit"):
-            self.command("resubmit", "late", "--all")
+            self.broker.command("resubmit", "late", "--all")
+        self.broker.command("messages", "dead-letter", "late", "--all")
+        with self.timed("command line: resubmit with a SQL action"):
+            self.broker.command("resubmit", "late", "--all", "--action", "SET region = 'EU'")
         with self.timed("command line: purge"):
-            self.command("purge", "late")
+            self.broker.command("purge", "late")
+
+    def pubsub(self) -> None:
+        call = partial(self.request, authorization=self.broker.pubsub_authorization())
+        poll = "/api/Subscribe?subscription=s&timeout=0&batchSize=100"
+        call("GET", poll)
+        with self.timed("PubSub: publish"):
+            for _ in range(self.count):
+                call("POST", "/api/Publish", json.dumps({"Content": "eHh4" * 342, "Context": {"Service": "Test"}}))
+        with self.timed("PubSub: subscribe and acknowledge"):
+            while batch := call("GET", poll):
+                for message in json.loads(batch):
+                    acknowledgement = {"Subscription": "s", "LockToken": message["LockToken"]}
+                    call("POST", "/api/Acknowledge", json.dumps(acknowledgement))
+
+    def topology_files(self) -> None:
+        subscriptions = [{"name": f"s{key}", "rules": [{"name": "r", "filter": f"key = {key} AND total > {key % 7}"}]}
+                         for key in range(self.count // 5)]
+        source, template = self.broker.folder / "large.json", self.broker.folder / "large.arm.json"
+        topics = [{"name": "large", "subscriptions": subscriptions}]
+        source.write_text(json.dumps({"busbarTopology": 1, "topics": topics}))
+        busbar = self.broker.programs / "busbar"
+        offline = partial(subprocess.run, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+        with self.timed("command line: lint subscriptions"):  # It has findings, so its status is 1.
+            offline([busbar, "rules", "lint", source])
+        with self.timed("command line: convert them to ARM"):
+            offline([busbar, "topology", "convert", source, template, "--format", "arm"], check=True)
+        with self.timed("command line: apply that template"):
+            self.broker.command("topology", "apply", template)
 
     def run(self) -> Times:
         self.messages()
         self.dead_letters()
+        self.pubsub()
+        self.topology_files()
         self.entities()
         return self.times

@@ -180,18 +180,6 @@ private slots:
         QCOMPARE(rig.counts("t/subscriptions/a").deadLetters, 0);
         QCOMPARE(rig.counts("t/subscriptions/b").active, 1);
     }
-
-    void resubmitAllWorksThroughThousands()
-    {
-        Rig rig;
-        rig.queue("q", {.defaultMessageTimeToLive = 1min, .deadLetteringOnMessageExpiration = true});
-        rig->send({"q"}, std::vector(7000, encode(note("m"))));
-        rig.advance(1min);
-        rig.receiveOne("q/$deadletterqueue");
-        QCOMPARE(ask<qint64>(rig.engine(), &engine::Engine::resubmitAll, Address{"q"}), 6999);
-        QCOMPARE(rig.counts("q").active, 6999);
-        QCOMPARE(rig.counts("q").deadLetters, 1);
-    }
 };
 
 BUSBAR_TEST(LocksTest);

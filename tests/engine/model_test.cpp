@@ -124,6 +124,8 @@ private:
             m_seenAt[message.id] + EntitySettings().duplicateDetectionHistoryTimeWindow <= now()) {
             m_seenAt[message.id] = now();
             m_twins["q"].add(message);
+        } else if (message.state == MessageState::Scheduled) {
+            ++m_twins["q"].lastNumber; // Its sender is told a number all the same.
         }
     }
 

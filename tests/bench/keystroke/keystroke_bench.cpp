@@ -2,14 +2,11 @@
 // It paints off screen unless QT_QPA_PLATFORM says otherwise.
 
 #include "tests/ui/rules/workbench_user.h"
-#include "ui/theme/theme.h"
 
 #include <QAbstractScrollArea>
 #include <QApplication>
 #include <QElapsedTimer>
 #include <QLoggingCategory>
-#include <QSettings>
-#include <QTemporaryDir>
 
 #include <cstdio>
 
