@@ -62,7 +62,7 @@ private slots:
         explorer.send("work", {textMessage("a", sent)});
         explorer.goTo("work");
         UI_COMPARE(bodyText(explorer), "<a>\n  <b/>\n</a>");
-        explorer.screenshot("unwrapped");
+        screenshotBoth(explorer.window(), "unwrapped");
         chooseItem(explorer, "bodyFormat", "Text");
         UI_COMPARE(bodyText(explorer), "<a><b/></a>");
         chooseItem(explorer, "bodyLayer", "Unzipped");

@@ -98,7 +98,7 @@ private slots:
         UI_COMPARE(columnOf(messageTable(explorer), Column::Status),
                    QStringList({"Locked", "Active", "Scheduled", "Deferred"}));
         UI_COMPARE(facetTitles(explorer), QStringList({"All 4", "Active 1", "Locked 1", "Deferred 1", "Scheduled 1"}));
-        explorer.screenshot("states");
+        screenshotBoth(explorer.window(), "states");
         clickFacet(explorer, 3);
         UI_COMPARE(listedIds(explorer), QStringList("m4"));
     }

@@ -30,7 +30,7 @@ private slots:
         retype(explorer.find("schedule"), "10 min");
         explorer.click("sendMessage");
         UI_VERIFY(bannerText(explorer, "banner").contains("session", Qt::CaseInsensitive));
-        explorer.screenshot("send");
+        screenshotBoth(explorer.window(), "send");
 
         retype(explorer.find("sessionId"), "customer-1");
         retype(explorer.find("timeToLive"), "1 d");
@@ -84,7 +84,7 @@ private slots:
         retype(explorer.find("repeat"), "250");
         explorer.screenshot("send-file");
         explorer.click("sendMessage");
-        UI_COMPARE(treeRows(explorer), QStringList("work: 250 messages"));
+        UI_COMPARE(treeRows(explorer), QStringList("work: 250 messages, detects duplicates"));
         QCOMPARE(explorer.peek("work").at(1).message.messageId, "order-2");
         QCOMPARE(explorer.peek("work").at(1).message.body.content(), content);
 
