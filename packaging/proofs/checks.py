@@ -5,7 +5,8 @@ import os
 import shutil
 import subprocess
 import sys
-from collections.abc import Iterator, Sequence
+import time
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -116,16 +117,29 @@ def display() -> Iterator[None]:
         server.wait()
 
 
+def succeeds(*command: str | Path) -> bool:
+    return subprocess.run(command, capture_output=True).returncode == 0
+
+
 def check_window(name: str, explorer: Command, busbar: Command, data: str) -> None:
     """Needs display(). `data` is the default data folder, as the programs see it."""
+    screenshot = WORK / f"{name}.png"
+
+    def has_content() -> bool:
+        run("import", "-window", "root", screenshot)
+        colours_below_toolbar = run("convert", screenshot, "-crop", "1000x500+50+100", "-format", "%k", "info:")
+        return int(colours_below_toolbar) > 10
+
     with started(*explorer) as process:
-        while subprocess.run(["timeout", "5", "xdotool", "search", "--sync", "--onlyvisible", "--name", "Busbar"],
-                             stdout=subprocess.DEVNULL).returncode:
-            if process.poll() is not None:
-                sys.exit("FAILED: the explorer ended without a window")
-        while subprocess.run([*busbar, "list", "--data", data], capture_output=True).returncode:
-            if process.poll() is not None:
-                sys.exit("FAILED: the explorer ended without a broker")
-        expect(process.poll() is None, "the explorer opens its window, and its broker answers")
-        run("import", "-window", "root", WORK / f"{name}.png")
-        print(f"Screenshot: {WORK / name}.png")
+        def eventually(condition: Callable[[], bool]) -> bool:
+            deadline = time.monotonic() + 3600  # `./dev run` compiles first.
+            while process.poll() is None and time.monotonic() < deadline:
+                if condition():
+                    return True
+                time.sleep(1)
+            return False
+
+        expect(eventually(lambda: succeeds("xdotool", "search", "--onlyvisible", "--name", "Busbar")),
+               "the explorer opens its window")
+        expect(eventually(lambda: succeeds(*busbar, "list", "--data", data)), "its broker answers")
+        expect(eventually(has_content), f"the window fills; see {screenshot}")
