@@ -179,7 +179,7 @@ def zsh_completion(commands: list[Command]) -> Iterator[str]:
             yield f"        '1:command:(({choices}))' '*:: :->below' && return"
             yield f"    [[ $state == below ]] && (( $+functions[{function}] )) && {function}"
         else:
-            yield "        '*:file:_files'" if takes_paths(command) else "        '*: : '"
+            yield "        '*:file:_files'" if takes_paths(command) else "        '*:argument:()'"
         yield "}"
     yield from ("", zsh_function(commands[0].path) + '_arguments "$@"')
 

@@ -60,10 +60,10 @@ def prove_installer() -> None:
 
         with serving(*busbar, "serve", "--port", "0"):
             expect(subprocess.run(["wine", installer, "/S"]).returncode == 2, "it refuses to replace a running broker")
-        for options in (["/PATH"], []):
+        for options in (("/PATH",), ()):
             run("wine", installer, "/S", *options)
             expect(registry_value(ENVIRONMENT_KEY, "Path") == f"{path};{windows_path(folder / 'bin')}",
-                   f"installed again with {options}, it is on the PATH once")
+                   f"installed again with {list(options)}, it is on the PATH once")
 
         (folder / "mine.txt").touch()
         # In place, so that it can be waited for; it then cannot delete itself. The folder must come without quotes.
