@@ -1,3 +1,4 @@
+using System.Diagnostics;
 using System.Net.Http.Json;
 using System.Text.Json.Nodes;
 
@@ -31,6 +32,21 @@ public sealed class Broker(string connectionString)
         ?? throw new InvalidOperationException($"{name} is not set: use run.py.");
 
     public Task Advance(string by) => Post("clock/advance", new { by });
+
+    /// <summary>Runs a command of the busbar program against this broker, as a user's test would.</summary>
+    public async Task Run(params string[] arguments)
+    {
+        using var process = Process.Start(
+            new ProcessStartInfo(Variable("BUSBAR_PROGRAM"), [.. arguments, "--connection", connectionString])
+            {
+                RedirectStandardOutput = true,
+                RedirectStandardError = true,
+            }
+        )!;
+        var errors = await process.StandardError.ReadToEndAsync();
+        await process.WaitForExitAsync();
+        Assert.True(process.ExitCode == 0, errors);
+    }
 
     /// <summary>Creates or updates an entity, also with settings that Azure lacks.</summary>
     public Task Apply(string kind, string path, object settings) =>

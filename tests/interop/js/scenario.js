@@ -48,7 +48,7 @@ export function withKey(policy, key) {
  * @param {string} route
  * @param {object} body
  */
-async function control(route, body) {
+export async function control(route, body) {
   const headers = { Authorization: "Bearer SAS_KEY_VALUE" };
   const response = await fetch(`http://${host}/_busbar/${route}`, {
     method: "POST",

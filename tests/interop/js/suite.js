@@ -7,5 +7,6 @@ import "./messaging_test.js";
 import "./restart_test.js";
 import "./routing_test.js";
 import "./sessions_test.js";
+import "./test_controls_test.js";
 
 after(closeClients);
