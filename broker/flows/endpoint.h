@@ -19,7 +19,8 @@ public:
     virtual ~Endpoint() = default;
 
     /// Locks up to `count` messages. With `waits`, an empty answer says only that a while has
-    /// passed; without, that the source is empty. One call at a time.
+    /// passed; without, that the source is empty. One call at a time. A session gives one message, and no
+    /// other until that is settled.
     virtual void receive(int count, bool waits, Reply<Messages> reply) = 0;
 
     /// Withdraws that call. Messages that were on their way go back uncounted.

@@ -36,14 +36,14 @@ public:
         m_reply.emplace(std::move(reply));
         try {
             if (!m_receiver) {
-                m_receiver = m_engine.openReceiver(m_entity, {.name = m_clientName}, events());
+                open(waits);
             }
         } catch (const Error& error) {
             answer(error);
             return;
         }
         m_receiver->setCredit(1);
-        if (!waits) {
+        if (!waits || m_usesSessions) {
             m_receiver->drain();
         }
     }
@@ -56,15 +56,30 @@ public:
 
     void renewLock(const QUuid& token, Reply<Time> reply) override
     {
-        reply(resultOfCall<Time>([&] { return m_engine.renewLock(m_entity, token); }));
+        const auto session = m_sessions.find(token);
+        const Result<Time> until = resultOfCall<Time>([&] {
+            if (session == m_sessions.end()) {
+                return m_engine.renewLock(m_entity, token);
+            }
+            if (!session->second.receiver) {
+                throw Error(ErrorKind::SessionLockLost, "The session's lock was lost.");
+            }
+            return m_engine.renewSessionLock(m_entity, session->second.id);
+        });
+        if (!until.ok()) {
+            m_sessions.erase(token);
+        }
+        reply(until);
     }
 
     void settle(const QUuid& token, const Verdict& verdict, Reply<> reply) override
     {
-        reply(resultOfCall<Done>([&] {
+        const Result<> settled = resultOfCall<Done>([&] {
             m_engine.settle(m_entity, token, settlementFor(verdict));
             return Done();
-        }));
+        });
+        m_sessions.erase(token);
+        reply(settled);
     }
 
     void send(const Message& message, Reply<qint64> reply) override
@@ -74,18 +89,55 @@ public:
     }
 
 private:
-    engine::ReceiverEvents events()
+    /// A session stays locked while its one message is, so that its messages run in order.
+    struct HeldSession {
+        QString id;
+        std::unique_ptr<engine::Receiver> receiver; ///< Null once the lock is lost.
+    };
+
+    void open(bool waits)
     {
-        return {.delivered =
-                    [this](const engine::Delivery& delivery) {
-                        answer(resultOfCall<Messages>([&] { return Messages{delivery.decoded()}; }));
-                    },
-                .closed =
-                    [this](const Error& error) {
-                        m_receiver.reset();
-                        answer(error);
-                    },
-                .drained = [this] { answer(Messages()); }};
+        const EntityDescription* entity = m_engine.find(m_entity.entity());
+        m_usesSessions = entity && entity->settings.requiresSession && m_entity.subQueue == SubQueue::Main;
+        engine::ReceiverOptions options{.name = m_clientName};
+        if (m_usesSessions) {
+            options.session = engine::ReceiverOptions::Session::NextAvailable;
+            options.sessionWait = std::chrono::seconds(waits ? 60 : 1);
+        }
+        const auto heldToken = std::make_shared<std::optional<QUuid>>(); // Once this receiver is a HeldSession's.
+        m_receiver = m_engine.openReceiver(
+            m_entity, options,
+            {.delivered = [this, heldToken](const engine::Delivery& delivery) { take(delivery, *heldToken); },
+             .closed =
+                 [this, heldToken](const Error& error) {
+                     if (*heldToken) {
+                         m_sessions.at(**heldToken).receiver.reset();
+                         return;
+                     }
+                     m_receiver.reset();
+                     answer(error.kind() == ErrorKind::Timeout ? Result(Messages()) : error);
+                 },
+             .drained =
+                 [this, heldToken] {
+                     if (!*heldToken) {
+                         if (m_usesSessions) {
+                             m_receiver.reset();
+                         }
+                         answer(Messages());
+                     }
+                 }});
+    }
+
+    void take(const engine::Delivery& delivery, std::optional<QUuid>& heldToken)
+    {
+        answer(resultOfCall<Messages>([&] {
+            Messages messages{delivery.decoded()};
+            if (m_usesSessions) {
+                heldToken = delivery.stamp.lock->token;
+                m_sessions[*heldToken] = {messages[0].message.sessionId.value_or(QString()), std::move(m_receiver)};
+            }
+            return messages;
+        }));
     }
 
     void answer(const Result<Messages>& result)
@@ -100,6 +152,8 @@ private:
     QString m_clientName;
     std::optional<Reply<Messages>> m_reply;
     std::unique_ptr<engine::Receiver> m_receiver;
+    bool m_usesSessions = false;
+    std::map<QUuid, HeldSession> m_sessions; ///< By lock token.
 };
 
 } // namespace

@@ -23,17 +23,15 @@ public:
 
     void receive(int count, bool waits, Reply<Messages> reply) override
     {
-        auto answer = [space = m_space, entity = m_entity, interest = std::weak_ptr(m_interest),
-                       reply](const Result<Messages>& messages) {
-            if (!interest.expired()) {
-                reply(messages);
-            } else if (messages.ok()) {
-                for (const ReceivedMessage& message : messages.value()) {
-                    space->release(entity, {message.stamp.lock->token}, {nullptr, {}});
-                }
-            }
-        };
-        m_space->receive(m_entity, count, waits ? remoteLongWait : remoteShortWait, {m_space, std::move(answer)});
+        // Only its refusal tells a client without the right to manage that an entity requires sessions.
+        ask(count, waits, {m_space, [this, count, waits, reply](const Result<Messages>& messages) {
+                               if (!messages.ok() && messages.error().kind() == ErrorKind::NotAllowed) {
+                                   m_usesSessions = !m_usesSessions;
+                                   ask(count, waits, reply);
+                               } else {
+                                   reply(messages);
+                               }
+                           }});
     }
 
     void stopReceiving() override { m_interest = std::make_shared<Done>(); }
@@ -66,6 +64,27 @@ public:
     }
 
 private:
+    /// Answers only while the call is wanted, and so while this lives.
+    void ask(int count, bool waits, const Reply<Messages>& reply)
+    {
+        const auto answer = [space = m_space, entity = m_entity, interest = std::weak_ptr(m_interest),
+                             reply](const Result<Messages>& messages) {
+            if (!interest.expired()) {
+                reply(messages);
+            } else if (messages.ok()) {
+                for (const ReceivedMessage& message : messages.value()) {
+                    space->release(entity, {message.stamp.lock->token}, {nullptr, {}});
+                }
+            }
+        };
+        const Duration wait = waits ? remoteLongWait : remoteShortWait;
+        if (m_usesSessions) {
+            m_space->receiveFromSession(m_entity, std::nullopt, 1, wait, {m_space, answer});
+        } else {
+            m_space->receive(m_entity, count, wait, {m_space, answer});
+        }
+    }
+
     /// A message completed there must not be lost here by a crash.
     template <typename T>
     void onceDurable(const Reply<T>& reply, std::function<void()> call)
@@ -82,6 +101,7 @@ private:
     engine::Engine& m_engine;
     Address m_entity;
     client::RemoteNamespace* m_space;
+    bool m_usesSessions = false;
     std::shared_ptr<Done> m_interest = std::make_shared<Done>(); ///< Lives while the pending receive() is wanted.
 };
 

@@ -1,6 +1,8 @@
 #include "flow_rig.h"
 #include "support/registry.h"
 
+#include <QSignalSpy>
+
 using namespace busbar;
 using namespace std::chrono_literals;
 using test::FlowRig;

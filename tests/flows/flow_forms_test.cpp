@@ -80,17 +80,17 @@ private slots:
 
     void secretsAreMaskedAndRestoredAndHostsRemainVisible()
     {
-        const Flow flow = flowWithSteps(
+        const Flow earlier = flowWithSteps(
             "{'type':'http','url':'https://me:hush@api.test:8443/x?sig=hush','headers':['Cookie:hush','Accept: */*']},"
             "{'type':'send','entity':'q','connectionString':'Endpoint=sb://b.test/;"
             "SharedAccessSignature=SharedAccessSignature sr=b&sig=hush&se=1&skn=p'},"
             "{'type':'unpack','allowedHosts':['files.test']}",
             "{'type':'message','entity':'q','connectionString':'Endpoint=sb://a.test/;SharedAccessKeyName=p;"
             "sharedaccesskey=hush &hush='}");
-        Flow masked = withoutSecrets(flow);
+        Flow masked = withoutSecrets(earlier);
         QVERIFY2(!printJson(toJson(masked)).contains("hush"), printJson(toJson(masked)));
         QCOMPARE(hostsOf(masked), QStringList({"a.test", "api.test:8443", "b.test", "files.test"}));
-        QCOMPARE(withSecretsOf(flow, masked), flow);
+        QCOMPARE(withSecretsOf(earlier, masked), earlier);
         QVERIFY(test::errorThrownBy([&] { validate(masked); }).message().contains("Enter the secret"));
         masked.enabled = false;
         validate(masked);
@@ -123,10 +123,9 @@ private slots:
     void otherContentIsNoWrapper()
     {
         for (const QByteArray& content :
-             {QByteArray(), '[' + documentedJsonWrapper + ']', QByteArray("{\"body\":\"eA==\",\"id\":7}"),
-              QByteArray("{\"body\":\"not Base64!\"}"), QByteArray("{\"metadata\":{}}"),
-              documentedXmlWrapper.chopped(3), documentedXmlWrapper + "<more/>",
-              "<!DOCTYPE a [<!ENTITY e \"x\">]>" + documentedXmlWrapper}) {
+             {QByteArray(), '[' + documentedJsonWrapper + ']', printJson({{"body", "eA=="}, {"id", 7}}),
+              printJson({{"body", "not Base64!"}}), QByteArray("{\"metadata\":{}}"), documentedXmlWrapper.chopped(3),
+              documentedXmlWrapper + "<more/>", "<!DOCTYPE a [<!ENTITY e \"x\">]>" + documentedXmlWrapper}) {
             QVERIFY2(!findWrapper(content), content);
         }
     }
@@ -138,8 +137,7 @@ private slots:
             parseBlobReference("\xef\xbb\xbf{\"sasuri\":\"https://a.test/c/b?sig=a%2Bb\",\"interchangeId\":\"i\"}");
         QCOMPARE(printBlobReference(reference),
                  "{\"SasUri\":\"https://a.test/c/b?sig=a%2Bb\",\"FileName\":\"b\",\"InterchangeId\":\"i\"}");
-        for (const char* body :
-             {"", "/blobs/c/b", "file:///etc/passwd", "{\"FileName\":\"a\"}", "http://a.test/ and more"}) {
+        for (const char* body : {"", "/blobs/c/b", "file:///etc/passwd", "{}", "http://a.test/ and more"}) {
             QVERIFY2(!findBlobReference(body), body);
         }
     }

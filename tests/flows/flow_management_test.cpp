@@ -193,6 +193,21 @@ private slots:
         QCOMPARE(test::errorThrownBy([&] { rig.info(); }).kind(), ErrorKind::EntityNotFound);
     }
 
+    void aFlowThatHoldsTooMuchTakesNoMoreRequests()
+    {
+        FlowRig rig;
+        const QString url = rig.define("{'type':'delay'}", "'type':'request'").triggerUrl;
+        const QByteArray large(90 * 1024 * 1024, 'x');
+        for (int count = 0; count < 3; ++count) {
+            QCOMPARE(rig.call(url, large).status, 202);
+        }
+        QCOMPARE(test::errorCodeOf(rig.call(url)), "429 WorkflowRequestsThrottled");
+        QVERIFY(rig.info().problem.contains("as many runs as it can"));
+        rig.advance(20s);
+        QCOMPARE(rig.runs().size(), 1U);
+        QCOMPARE(rig.call(url).status, 202);
+    }
+
     void runsAreFoundByIdAndFailure()
     {
         FlowRig rig;

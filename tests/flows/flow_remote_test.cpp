@@ -68,6 +68,39 @@ private slots:
         QCOMPARE(rig.waitForWaiting(2).steps.at(0).output, "second");
     }
 
+    void aSessionsMessagesRunInOrderBesideOtherSessions_data()
+    {
+        QTest::addColumn<bool>("isRemote");
+        QTest::newRow("here") << false;
+        QTest::newRow("there") << true;
+    }
+
+    void aSessionsMessagesRunInOrderBesideOtherSessions()
+    {
+        QFETCH(bool, isRemote);
+        FlowRig rig;
+        FlowRig other;
+        FlowRig& source = isRemote ? other : rig;
+        source.broker().create({EntityKind::Queue, {"sessions"}, {.requiresSession = true}});
+        for (const char* body : {"a1", "a2", "b1"}) {
+            Message message = messageWith(body);
+            message.sessionId = QString(body).first(1);
+            source.send(message, "sessions");
+        }
+        rig.service.answer = [](const auto&) { return test::WebService::Answer{503}; };
+        rig.define("{'type':'http','url':'SITE/','retryInterval':'10 min'}",
+                   "'entity':'sessions','concurrency':3" + (isRemote ? ',' + connectionTo(other) : QString()));
+        QCOMPARE(rig.waitForAttempts(1, 1, 1).steps.at(0).output, "a1");
+        QCOMPARE(rig.waitForAttempts(1, 1, 2).steps.at(0).output, "b1");
+        QCOMPARE(source.counts("sessions").locked, 2);
+
+        rig.service.answer = [](const auto&) { return test::WebService::Answer(); };
+        rig.advance(10min);
+        QCOMPARE(rig.waitForEnd(1).settlement, RunSettlement::Completed);
+        QCOMPARE(rig.waitForEnd(3).steps.at(0).output, "a2");
+        test::waitUntil([&] { return source.counts("sessions").active == 0; });
+    }
+
     void anEntityPathIsRefused()
     {
         FlowRig rig;
