@@ -398,8 +398,9 @@ private slots:
         ask<Infos>(&Namespace::entities);
 
         send(m_invoices, test::numbered(2));
-        ask(&Namespace::remove, m_chats);
         QTRY_COMPARE_WITH_TIMEOUT(active, 2, 60'000);
+        removed.clear(); // The first notice may still tell of the set-up.
+        ask(&Namespace::remove, m_chats);
         QTRY_COMPARE_WITH_TIMEOUT(removed, std::vector{m_chats}, 60'000);
     }
 };
