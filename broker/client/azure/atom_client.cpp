@@ -19,23 +19,23 @@ Task<atom::Element> AtomClient::get(QString path)
     return exchange({"GET", std::move(path)});
 }
 
-Task<std::vector<atom::Element>> AtomClient::list(QString path)
+Task<> AtomClient::list(QString path, std::function<void(const atom::Element&)> take)
 {
     constexpr std::size_t pageSize = 100;
     constexpr std::size_t mostEntries = 200'000; // Twice what Azure lets any list hold.
-    std::vector<atom::Element> entries;
+    std::size_t taken = 0;
     for (bool isFull = true; isFull;) {
-        const Call call{"GET", path, QString("&$skip=%1&$top=%2").arg(entries.size()).arg(pageSize)};
+        const Call call{"GET", path, QString("&$skip=%1&$top=%2").arg(taken).arg(pageSize)};
         atom::Element feed = co_await exchange(call);
         const bool hasNext = atom::hasNextPage(feed);
-        std::vector<atom::Element> page = atom::entriesOf(std::move(feed));
+        const std::vector<atom::Element> page = atom::entriesOf(std::move(feed));
         isFull = page.size() >= pageSize || (hasNext && !page.empty());
-        std::ranges::move(page, std::back_inserter(entries));
-        if (entries.size() > mostEntries) {
+        std::ranges::for_each(page, take);
+        taken += page.size();
+        if (taken > mostEntries) {
             throw Error(ErrorKind::QuotaExceeded, QString("The list '%1' does not end.").arg(path));
         }
     }
-    co_return entries;
 }
 
 Task<> AtomClient::create(QString path, atom::Element description)

@@ -13,7 +13,10 @@ public:
     explicit AtomClient(Route& route);
 
     Task<atom::Element> get(QString path);
-    Task<std::vector<atom::Element>> list(QString path); ///< The entries of every page.
+
+    /// Passes on the entries of each page as it comes, so that a long list stalls no window.
+    Task<> list(QString path, std::function<void(const atom::Element&)> take);
+
     Task<> create(QString path, atom::Element description);
     Task<> update(QString path, atom::Element description);
     Task<> remove(QString path);

@@ -24,7 +24,7 @@ AzureNamespace::AzureNamespace(const RemoteTarget& target, const RemoteTiming& t
 }
 
 template <typename T, typename Work>
-void AzureNamespace::change(std::vector<Address> addresses, Reply<T> reply, Work work)
+void AzureNamespace::change(const std::vector<Address>& addresses, Reply<T> reply, const Work& work)
 {
     const auto answer = [=, this](const Result<T>& result) {
         for (const Address& address : addresses) {

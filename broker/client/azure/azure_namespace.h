@@ -61,7 +61,7 @@ private:
 
     /// Runs work that may change these entities, unless the connection is read-only, and has the watcher look at them.
     template <typename T, typename Work>
-    void change(std::vector<Address> addresses, Reply<T> reply, Work work);
+    void change(const std::vector<Address>& addresses, Reply<T> reply, const Work& work);
 
     Route m_route;
     Entities m_entities{m_route};

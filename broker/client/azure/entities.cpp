@@ -226,12 +226,11 @@ Task<EntityInfo> Entities::reported(Address address)
 
 Task<std::vector<EntityInfo>> Entities::listed(QString path, QString topic)
 {
-    const std::vector<atom::Element> entries = co_await m_atom.list(path);
     std::vector<EntityInfo> entities;
-    entities.reserve(entries.size());
-    for (const atom::Element& entry : entries) {
+    const auto take = [&](const atom::Element& entry) {
         entities.push_back(asShown(atom::readEntityEntry(entry, topic)));
-    }
+    };
+    co_await m_atom.list(path, take);
     co_return entities;
 }
 
@@ -252,9 +251,9 @@ Task<> Entities::addSubscriptions(std::vector<EntityInfo>& family)
 Task<std::vector<Rule>> Entities::rulesOf(Address subscription)
 {
     const QString path = linkPath(subscription) + "/Rules";
-    const std::vector<atom::Element> entries = co_await m_atom.list(path);
     std::vector<Rule> rules;
-    std::ranges::transform(entries, std::back_inserter(rules), atom::readRuleEntry);
+    const auto take = [&](const atom::Element& entry) { rules.push_back(atom::readRuleEntry(entry)); };
+    co_await m_atom.list(path, take);
     co_return rules;
 }
 

@@ -86,8 +86,8 @@ Task<> Action::survey()
     if (sends() && !m_request.dryRun) {
         co_await m_walk.fixEnd(); // Copies may come back to this very queue.
     }
-    const bool isOneSlice = m_request.dryRun && !m_job;
-    while (m_walk.rest() && !isCancelled() && !(isOneSlice && m_tally.report().progress.examined >= 1000)) {
+    const qint64 mostExamined = m_request.dryRun && !m_job ? 1000 : std::numeric_limits<qint64>::max();
+    while (m_walk.rest() && !isCancelled() && m_tally.report().progress.examined < mostExamined) {
         co_await readDestination();
         const std::vector<ReceivedMessage> page = co_await m_walk.nextPage();
         std::vector<Verdict> needNoLock;
@@ -201,6 +201,7 @@ Task<> Action::carryOut(const std::vector<Verdict>& verdicts)
     Result<> sent = Done();
     if (sends() && !verdicts.empty()) {
         std::vector<Message> copies;
+        copies.reserve(verdicts.size());
         for (const Verdict& verdict : verdicts) {
             copies.push_back(*verdict.preview.after);
         }
@@ -208,6 +209,7 @@ Task<> Action::carryOut(const std::vector<Verdict>& verdicts)
         sent = co_await attempt(m_services.messaging.send(m_target, copies, accepted));
     }
     std::vector<Task<>> finishing;
+    finishing.reserve(verdicts.size());
     for (std::size_t i = 0; i < verdicts.size(); ++i) {
         finishing.push_back(i < accepted ? finish(verdicts[i]) : putBack(verdicts[i]));
     }

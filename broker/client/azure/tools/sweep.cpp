@@ -71,12 +71,14 @@ Task<LockedMessage> Sweep::takeDeferred(qint64 sequenceNumber)
 
 Task<> Sweep::releaseHeld()
 {
-    const Settlement release{Settlement::Release};
-    std::vector<Task<>> releasing;
-    for (const auto& held : std::exchange(m_held, {})) {
-        releasing.push_back(m_messaging.settle(held.second, release));
-    }
-    std::ignore = co_await attempt(allOf(std::move(releasing))); // One that fails is unlocked, or soon will be.
+    const std::map<qint64, Lock> held = std::exchange(m_held, {});
+    co_await forEach(held, [this](const auto& entry) { return release(entry.second); }, sweepBatch);
+}
+
+Task<> Sweep::release(const Lock& lock)
+{
+    const Settlement settlement{Settlement::Release};
+    std::ignore = co_await attempt(m_messaging.settle(lock, settlement)); // Else it is unlocked, or soon will be.
 }
 
 QString Sweep::whyUnreached() const

@@ -40,6 +40,7 @@ private:
     Task<std::vector<LockedMessage>> takeOnce();
     int nextCount() const;
     Task<> renewHeld();
+    Task<> release(const Lock& lock);
 
     Route& m_route;
     Messaging& m_messaging;

@@ -57,7 +57,7 @@ Task<> Connection::opened()
 
 Task<bool> Connection::waitFor(std::function<bool()> condition, Duration limit)
 {
-    const QDeadlineTimer deadline(limit);
+    const QDeadlineTimer deadline(std::min<Duration>(limit, std::chrono::years(1)));
     while (!condition()) {
         if (m_failure) {
             throw Error(*m_failure);

@@ -54,7 +54,7 @@ private:
     void readInput();
     qsizetype consume(const Bytes& input);
     void onFrame(const amqp::Frame& frame);
-    void onSaslFrame(const amqp::Frame& frame);
+    void onSaslFrame(const amqp::Frame& received);
     void onOpen(const amqp::Item& open);
     void onSessionFrame(const amqp::Frame& frame);
     void onSocketError();

@@ -157,8 +157,7 @@ Task<> Links::renewTokens(std::shared_ptr<Line> line)
 
 QString linkPath(const Address& address)
 {
-    const QString entity =
-        address.isSubscription() ? address.name + "/Subscriptions/" + address.subscription : address.name;
+    QString entity = address.isSubscription() ? address.name + "/Subscriptions/" + address.subscription : address.name;
     if (address.subQueue == SubQueue::Main) {
         return entity;
     }
