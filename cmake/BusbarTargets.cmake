@@ -17,6 +17,10 @@ else()
     add_compile_options(-Wall -Wextra -Wno-missing-field-initializers $<$<NOT:$<PLATFORM_ID:Windows>>:-fPIC>)
     # GCC takes the source files of a unity build for headers.
     add_compile_options($<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>)
+    # In a coroutine, GCC 12's straight-line vectoriser can pack two values before it has loaded them.
+    if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
+        add_compile_options(-fno-tree-slp-vectorize)
+    endif()
     string(REPLACE "-O3" "-O2" CMAKE_CXX_FLAGS_RELEASE "${CMAKE_CXX_FLAGS_RELEASE}")
 endif()
 if(MINGW)
