@@ -6,6 +6,8 @@
 #include "rules/clauses.h"
 #include "rules/printer.h"
 
+#include <QSet>
+
 namespace busbar::topology {
 namespace {
 
@@ -201,17 +203,28 @@ void dropStatus(EntityDescription& entity, Losses& losses)
     }
 }
 
-void renameRule(EntityDescription& subscription, Rule& rule, const QString& wanted, Losses& losses)
+void renameRules(EntityDescription& subscription, QString (*acceptedName)(const QString&), Losses& losses)
 {
-    QString name = wanted;
-    const auto hasName = [&](const Rule& other) { return other.name.compare(name, Qt::CaseInsensitive) == 0; };
-    for (qint64 number = &rule - subscription.rules.data() + 1; std::ranges::any_of(subscription.rules, hasName);) {
-        name = wanted.left(42) + QString::number(number++);
+    QSet<QString> taken;
+    for (const Rule& rule : subscription.rules) {
+        taken.insert(rule.name.toLower());
     }
-    losses.note(QString("The target does not take this name; it becomes '%1'%2.")
-                    .arg(name, rule.action ? ", also in the RuleName property of its copies" : ""),
-                describeRule(subscription, rule));
-    rule.name = name;
+    qint64 number = 2;
+    for (Rule& rule : subscription.rules) {
+        const QString wanted = acceptedName(rule.name);
+        if (wanted == rule.name) {
+            continue;
+        }
+        QString name = wanted;
+        while (taken.contains(name.toLower())) {
+            name = wanted.left(42) + QString::number(number++);
+        }
+        taken.insert(name.toLower());
+        losses.note(QString("The target does not take this name; it becomes '%1'%2.")
+                        .arg(name, rule.action ? ", also in the RuleName property of its copies" : ""),
+                    describeRule(subscription, rule));
+        rule.name = name;
+    }
 }
 
 } // namespace busbar::topology

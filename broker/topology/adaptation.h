@@ -22,7 +22,7 @@ QString describeRule(const EntityDescription& subscription, const Rule& rule); /
 /// For a target without that status: a subscription that turns messages away loses its rules instead.
 void dropStatus(EntityDescription& entity, Losses& losses);
 
-/// Gives one of its rules a name that the target accepts: `wanted`, with a number after it if that is taken.
-void renameRule(EntityDescription& subscription, Rule& rule, const QString& wanted, Losses& losses);
+/// Gives each rule the name that `acceptedName` makes of its own, with a number after it if that is taken.
+void renameRules(EntityDescription& subscription, QString (*acceptedName)(const QString&), Losses& losses);
 
 } // namespace busbar::topology

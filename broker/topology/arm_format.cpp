@@ -7,6 +7,8 @@
 
 #include <QSet>
 
+#include <set>
+
 namespace busbar::topology {
 namespace {
 
@@ -97,7 +99,9 @@ public:
                 imply({EntityKind::Topic, entity.address.topic()});
             }
             const Warn warn = warningOf(entity, m_import.warnings);
-            checkEnvelope(resource, warn);
+            if (m_checked.insert(resource.source).second) { // Once for all its copies.
+                checkEnvelope(resource, warn);
+            }
             if (isRule) {
                 addRule(imply(entity), resource, warn);
             } else {
@@ -232,6 +236,7 @@ private:
     Import& m_import;
     arm::Budget& m_budget;
     std::map<QString, std::size_t> m_positions;
+    std::set<const Json*> m_checked;
     QStringList m_assumptions;
 };
 
@@ -267,7 +272,7 @@ Import readArmFormat(const Json& document, const ReadOptions& options)
     }
     QStringList assumed;
     for (const QString& assumption : expansion.assumptions + gatherer.assumptions()) {
-        assumed += QString("Assumed %1, which the file gives no value.").arg(assumption);
+        assumed += QString("Assumed %1, whose value is unknown.").arg(assumption);
     }
     import.warnings = assumed + import.warnings;
     import.warnings.removeDuplicates();

@@ -138,7 +138,7 @@ private slots:
         QTest::newRow("other JSON") << QByteArray(R"({"queues": []})") << QStringList{"busbarTopology", "UserConfig"};
         QTest::newRow("empty") << QByteArray("\n") << QStringList{"empty"};
         QTest::newRow("a list") << QByteArray("[1]") << QStringList{"busbarTopology"};
-        QTest::newRow("XML") << QByteArray("<Entities/>") << QStringList{"busbarTopology"};
+        QTest::newRow("XML") << QByteArray("<html/>") << QStringList{"<html>", "<Entities>"};
         QTest::newRow("cut short") << QByteArray("{\n\"busbarTopology\": 1,") << QStringList{"line 2"};
         QTest::newRow("misspelt list") << file(R"("queue": [])") << QStringList{"'queue'"};
         QTest::newRow("bare name") << file(R"("queues": ["q"])") << QStringList{"queue 1"};

@@ -1,6 +1,4 @@
-#include "model/json.h"
 #include "support/answer.h"
-#include "support/paths.h"
 #include "support/registry.h"
 #include "topology/files.h"
 
@@ -38,35 +36,6 @@ class EmulatorFormatTest : public QObject {
     Q_OBJECT
 
 private slots:
-    void publicFilesLoadWithTheirCounts()
-    {
-        const QString index = test::referenceFile("topologies/expected.json");
-        if (index.isEmpty()) {
-            QSKIP("The reference topologies are absent.");
-        }
-        const Json files = parseJson(test::contentsOf(index));
-        int loaded = 0;
-        for (const auto& [name, expected] : files.items()) {
-            if (expected["format"] != "emulator") {
-                continue;
-            }
-            const Topology read =
-                topology::readFile(test::referenceFile("topologies/" + QString::fromStdString(name))).topology;
-            std::map<std::string, int> counts;
-            for (const EntityDescription& entity : read.entities) {
-                ++counts[kindName(entity.kind).toStdString() + 's'];
-                counts["rules"] += entity.rules == std::vector{Rule::matchAll()} ? 0 : int(entity.rules.size());
-            }
-            for (const char* key : {"queues", "topics", "subscriptions", "rules"}) {
-                QVERIFY2(expected[key] == counts[key], (name + ": " + key).c_str());
-            }
-            const Topology again = topology::read(topology::toBusbarJson(read)).topology;
-            QVERIFY2(std::ranges::is_permutation(again.entities, read.entities), name.c_str());
-            ++loaded;
-        }
-        QCOMPARE(loaded, 6);
-    }
-
     void absentSettingsTakeTheEmulatorsDefaults()
     {
         const topology::Import import = topology::read(

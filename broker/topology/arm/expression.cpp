@@ -20,26 +20,38 @@ private:
     Expression expression()
     {
         const Budget::Level level(m_budget);
-        return itemsOf(primary());
+        Expression result = primary();
+        while (std::optional<Expression> key = nextKey()) {
+            Expression item{Expression::Kind::Item};
+            addOperand(item, std::move(result));
+            addOperand(item, std::move(*key));
+            result = std::move(item);
+        }
+        return result;
     }
 
-    /// Recursive, so that the depth of a chain of members counts too.
-    Expression itemsOf(Expression container)
+    std::optional<Expression> nextKey()
     {
-        Expression key;
         if (accept(u'.')) {
-            key.constant = name();
-        } else if (accept(u'[')) {
-            key = expression();
-            expect(u']');
-        } else {
-            return container;
+            m_budget.spend(1);
+            return Expression{.constant = name()};
         }
-        const Budget::Level level(m_budget);
-        Expression item{Expression::Kind::Item};
-        item.operands.push_back(std::move(container));
-        item.operands.push_back(std::move(key));
-        return itemsOf(std::move(item));
+        if (!accept(u'[')) {
+            return std::nullopt;
+        }
+        Expression key = expression();
+        expect(u']');
+        return key;
+    }
+
+    /// A chain of members deepens the tree without deepening the parser.
+    static void addOperand(Expression& parent, Expression operand)
+    {
+        parent.depth = std::max(parent.depth, operand.depth + 1);
+        if (parent.depth > maxDepth) {
+            failLimit(QString("An expression is nested more than %1 deep.").arg(maxDepth));
+        }
+        parent.operands.push_back(std::move(operand));
     }
 
     Expression primary()
@@ -57,7 +69,7 @@ private:
         expect(u'(');
         if (!accept(u')')) {
             do {
-                call.operands.push_back(expression());
+                addOperand(call, expression());
             } while (accept(u','));
             expect(u')');
         }

@@ -15,6 +15,7 @@ struct Expression {
     Datum constant;
     QString function; ///< In lower case; `space.name` for one that the template defines.
     std::vector<Expression> operands;
+    int depth = 0;
 };
 
 /// Any string of a template: an expression in square brackets, or else a constant. Throws Error with the position.

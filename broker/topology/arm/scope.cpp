@@ -5,25 +5,32 @@
 namespace busbar::topology::arm {
 namespace {
 
+QString inQuotes(const QString& text)
+{
+    return u'\'' + text.left(100) + u'\'';
+}
+
+Datum assumedFor(const QString& parameter, const Datum& value, const QString& shown)
+{
+    return value.assuming({shown + " for the parameter " + inQuotes(parameter)});
+}
+
 Datum standInForParameter(const QString& name, const QString& type)
 {
-    const auto assume = [&](const Datum& value, const QString& shown) {
-        return value.assuming({QString("%1 for the parameter '%2'").arg(shown, name.left(100))});
-    };
     if (type == "int") {
-        return assume(qint64(1), "1");
+        return assumedFor(name, qint64(1), "1");
     }
     if (type == "bool") {
-        return assume(true, "true");
+        return assumedFor(name, true, "true");
     }
     if (type == "array") {
-        return assume(Datum::List(), "an empty list");
+        return assumedFor(name, Datum::List(), "an empty list");
     }
     if (type.endsWith("object")) {
         fail(QString("The parameter '%1' has no value, and an object cannot be guessed. Give it in a parameter file.")
                  .arg(name));
     }
-    return assume(name, u'\'' + name.left(100) + u'\'');
+    return assumedFor(name, name, inQuotes(name));
 }
 
 } // namespace
@@ -148,8 +155,9 @@ Datum Scope::valueOfParameter(const Definition& definition)
     }
     if (const Json& allowed = declared(declaration, "allowedValues");
         allowed.is_array() && !allowed.empty() && type != "array") {
-        return Datum::literal(allowed.front(), m_budget)
-            .assuming({QString("the first allowed value for the parameter '%1'").arg(definition.name.left(100))});
+        const Datum first = Datum::literal(allowed.front(), m_budget);
+        return assumedFor(definition.name, first,
+                          first.is(Datum::Type::Text) ? inQuotes(first.text()) : "its first choice");
     }
     return standInForParameter(definition.name, type);
 }

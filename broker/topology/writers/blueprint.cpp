@@ -187,10 +187,8 @@ Blueprint templateBlueprintOf(Topology topology, Losses& losses)
     };
     for (EntityDescription& entity : topology.entities) {
         std::vector<Rule>& rules = entity.rules;
-        if (rules == std::vector{Rule::matchAll()}) {
-            rules.clear();
-        } else if (entity.kind == EntityKind::Subscription &&
-                   std::ranges::stable_partition(rules, std::not_fn(isDefault), &Rule::name).empty()) {
+        if (entity.kind == EntityKind::Subscription &&
+            std::ranges::stable_partition(rules, std::not_fn(isDefault), &Rule::name).empty()) {
             rules.push_back({Rule::matchAll().name, SqlExpression{"1=0"}});
             losses.note("A template cannot delete Azure's $Default rule, so it is set to 1=0.", describe(entity));
         }

@@ -79,22 +79,23 @@ Json emulatorRule(const Rule& rule)
     return {{"Name", toJson(rule.name)}, {"Properties", std::move(properties)}};
 }
 
-/// There, a subscription that lists no rule takes everything.
-void fitRules(EntityDescription& subscription, Losses& losses)
+QString emulatorRuleName(const QString& name)
 {
     static const QRegularExpression ends(R"(\A[^A-Za-z0-9]+|[^A-Za-z0-9]+\z)");
     static const QRegularExpression illegal(R"([^\w.-]+)");
+    const QString legal = QString(name).remove(ends).replace(illegal, "-");
+    return legal.isEmpty() ? "rule" : legal;
+}
+
+/// There, a subscription that lists no rule takes everything.
+void fitRules(EntityDescription& subscription, Losses& losses)
+{
     if (subscription.rules == std::vector{Rule::matchAll()}) {
         subscription.rules.clear();
     } else if (subscription.rules.empty()) {
         subscription.rules = {{"nothing", SqlExpression{"1=0"}}};
     }
-    for (Rule& rule : subscription.rules) {
-        if (!isEmulatorName(rule.name)) {
-            const QString legal = QString(rule.name).remove(ends).replace(illegal, "-");
-            renameRule(subscription, rule, legal.isEmpty() ? "rule" : legal, losses);
-        }
-    }
+    renameRules(subscription, emulatorRuleName, losses);
 }
 
 void checkEmulatorQuotas(const Json& queues, const Json& topics, Losses& losses)

@@ -161,6 +161,12 @@ QString entityBody(const Part& part, const Blueprint& blueprint)
            (awaited.isEmpty() ? "" : "\n  depends_on = [" + awaited.join(", ") + "]\n");
 }
 
+/// The provider deletes the rule named `$Default`.
+QString terraformRuleName(const QString& name)
+{
+    return name.compare(Rule::matchAll().name, Qt::CaseInsensitive) == 0 ? "Default" : name;
+}
+
 void fitToProvider(EntityDescription& entity, Losses& losses)
 {
     const EntityStatus status = entity.settings.status;
@@ -168,10 +174,8 @@ void fitToProvider(EntityDescription& entity, Losses& losses)
         (entity.kind == EntityKind::Subscription && status == EntityStatus::SendDisabled)) {
         dropStatus(entity, losses);
     }
-    for (Rule& rule : entity.rules) {
-        if (rule.name.compare(Rule::matchAll().name, Qt::CaseInsensitive) == 0) {
-            renameRule(entity, rule, "Default", losses); // The provider deletes the rule of that name.
-        }
+    renameRules(entity, terraformRuleName, losses);
+    for (const Rule& rule : entity.rules) {
         if (const QString text = QString::fromUtf8(printJson(toJson(rule)));
             text != text.normalized(QString::NormalizationForm_C)) {
             losses.gap(describeRule(entity, rule),
