@@ -104,6 +104,12 @@ private slots:
             "[`b0`]");
         row("[toObject(variables('people'), lambda('p', lambdaVariables('p').name), lambda('p', 1))]", "{`a`:1,`b`:1}");
         row("[reduce(range(1, 4), 0, lambda('a', 'b', add(lambdaVariables('a'), lambdaVariables('b'))))]", "10");
+        row("[sort(intersection(range(0, 9), createArray(2, 7, 12, 2)), "
+            "lambda('a', 'b', greater(lambdaVariables('a'), lambdaVariables('b'))))]",
+            "[7,2]");
+        row("[mapValues(groupBy(range(1, 3), lambda('n', string(mod(lambdaVariables('n'), 2)))), "
+            "lambda('all', length(lambdaVariables('all'))))]",
+            "{`0`:1,`1`:2}");
         row("[my.twice('ab')]", "`abab`");
         row("[split(resourceId('Microsoft.ServiceBus/namespaces/topics', 'ns', 't'), '/')[8]]", "`ns`");
 

@@ -84,6 +84,7 @@ void TopologyCommands::copyTo(client::Namespace& local)
     auto* dialog = new PlanDialog(tr("Copy the topology"), tr("Copy"), local, m_banner->parentWidget());
     dialog->setHeading(tr("Copy to the local broker"),
                        tr("Entities and rules, without messages or keys. The remote namespace is only read."));
+    dialog->setSourceName(tr("the remote namespace"));
     dialog->takeSourceFrom(m_broker);
     openPlan(dialog, [] { return tr("Copied to the local broker"); });
 }
@@ -93,6 +94,7 @@ void TopologyCommands::compareWith(client::Namespace& local, const QString& remo
     auto* dialog = new PlanDialog(tr("Compare with the local broker"), tr("Apply"), m_broker, m_banner->parentWidget());
     dialog->setHeading(tr("Make %1 match the local broker").arg(remoteName),
                        tr("Applying changes the remote namespace one entity at a time, and cannot be undone."));
+    dialog->setSourceName(tr("the local broker"));
     dialog->takeSourceFrom(local);
     openPlan(dialog, [remoteName] { return tr("Applied to %1").arg(remoteName); });
 }

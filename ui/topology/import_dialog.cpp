@@ -26,7 +26,15 @@ struct ImportDialog::Reading {
                 throw Error(ErrorKind::InvalidArgument,
                             tr("Import one topology at a time. Only parameter files can come with it."));
             }
-            outcome = std::make_shared<const topology::Import>(topology::readFile(path, options));
+            // Other parameters may name other namespaces, so the choice counts only while the file has it.
+            const QString chosen = std::exchange(options.namespaceName, {});
+            topology::Import import = topology::readFile(path, options);
+            namespaces = import.namespaces;
+            if (namespaces.size() > 1 && namespaces.contains(chosen)) {
+                options.namespaceName = chosen;
+                import = topology::readFile(path, options);
+            }
+            outcome = std::make_shared<const topology::Import>(std::move(import));
         } catch (const Error& error) {
             outcome = error;
         }
@@ -34,6 +42,7 @@ struct ImportDialog::Reading {
 
     QString path;
     QStringList parameterFiles;
+    QStringList namespaces;
     Result<Source> outcome = Source();
 };
 
@@ -57,7 +66,7 @@ ImportDialog::ImportDialog(QStringList paths, client::Namespace& target, QWidget
         chooseFileToOpen(this, tr("Choose a parameter file"), tr("Parameters (*.json *.jsonc);;All files (*)"),
                          [this](const QString& path) {
                              m_chosenParameters = {path};
-                             m_namespaces->clear(); // The parameters may name them.
+
                              read();
                          });
     });
@@ -89,15 +98,17 @@ void ImportDialog::describe(const Reading& reading)
         if (!import.namespaceName.isEmpty()) {
             details += tr("namespace %1").arg(import.namespaceName);
         }
-        if (m_namespaces->count() == 0 && import.namespaces.size() > 1) {
-            m_namespaces->addItems(import.namespaces);
-        }
     }
     for (const QString& path : reading.parameterFiles) {
         details += tr("parameters from %1").arg(QFileInfo(path).fileName());
     }
     setHeading(m_fileName, details.join(" · "));
-    m_namespaces->setVisible(m_namespaces->count() > 0);
+    setSourceName(m_fileName);
+    const QString chosen = m_namespaces->currentText();
+    m_namespaces->clear();
+    m_namespaces->addItems(reading.namespaces);
+    m_namespaces->setCurrentIndex(static_cast<int>(reading.namespaces.indexOf(chosen)));
+    m_namespaces->setVisible(reading.namespaces.size() > 1);
     // A template may well fail for the lack of them.
     m_parameters->setVisible(!reading.outcome.ok() || reading.outcome.value()->format == topology::Format::Arm);
 }

@@ -17,11 +17,11 @@ namespace busbar::ui {
 using topology::Change;
 
 struct PlanDialog::Preview {
-    Preview(const topology::Import& source, const client::Snapshot& target, bool prune)
+    Preview(const topology::Import& source, const QString& sourceName, const client::Snapshot& target, bool prune)
         : proposal(client::propose(source, target, prune))
     {
         const topology::Plan pruned = prune ? topology::Plan() : client::propose(source, target, true).plan;
-        rows = planRows(proposal.plan, pruned, target);
+        rows = planRows(proposal.plan, pruned, sourceName, target);
         unlisted = (prune ? proposal.plan : pruned).count(Change::Delete);
         obstacles = proposal.plan.obstacles();
         startsFlows = std::ranges::any_of(proposal.plan.flowChanges, &topology::FlowChange::isEnabled);
@@ -203,11 +203,13 @@ void PlanDialog::refresh()
             fail(result.error());
         }
     });
-    const auto compare = [this, finish, source = m_source,
+    const auto compare = [this, finish, source = m_source, name = m_sourceName,
                           prune = m_prune->isChecked()](const Result<client::Snapshot>& target) {
         computeInBackground<Computed>(
             *QThreadPool::globalInstance(), this,
-            [source, target, prune] { return std::make_shared<const Preview>(*source, target.value(), prune); },
+            [source, name, target, prune] {
+                return std::make_shared<const Preview>(*source, name, target.value(), prune);
+            },
             finish);
     };
     client::takeSnapshot(m_target, {this, compare});
@@ -220,8 +222,8 @@ void PlanDialog::showPreview()
     m_caveats->setCaveats(m_preview->obstacles + proposal.gaps, m_source->warnings + proposal.notes);
     m_partial->setVisible(!proposal.gaps.isEmpty());
     m_enableFlows->setVisible(m_preview->startsFlows);
-    m_prune->setText(
-        tr("&Delete what only the target has (%1), with its messages").arg(formatCount(m_preview->unlisted)));
+    m_prune->setText(tr("&Delete what is not in %1 (%2), with its messages")
+                         .arg(withoutMnemonics(m_sourceName.left(60)), formatCount(m_preview->unlisted)));
     m_prune->setVisible(m_preview->unlisted > 0);
 
     const QString totals = m_preview->totals({tr("to create"), tr("to update"), tr("to delete")});

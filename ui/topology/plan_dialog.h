@@ -27,7 +27,8 @@ public:
     PlanDialog(const QString& title, const QString& verb, client::Namespace& target, QWidget* parent);
 
     void setHeading(const QString& heading, const QString& detail);
-    void addControl(QWidget* control); ///< Beside the heading.
+    void setSourceName(const QString& name) { m_sourceName = name; } ///< For sentences: `not in NAME`.
+    void addControl(QWidget* control);                               ///< Beside the heading.
 
     /// Empties the plan, and returns where the next source must arrive. Only the newest of these counts.
     Reply<Source> awaitSource(const QString& doing);
@@ -51,6 +52,7 @@ private:
 
     client::Namespace& m_target;
     QString m_verb;
+    QString m_sourceName;
     Source m_source;
     std::shared_ptr<const Preview> m_preview;
     int m_requests = 0;

@@ -35,7 +35,8 @@ void addStepRows(const topology::Step& step, const client::Snapshot& target, std
 
 } // namespace
 
-std::vector<PlanRow> planRows(const topology::Plan& plan, const topology::Plan& kept, const client::Snapshot& target)
+std::vector<PlanRow> planRows(const topology::Plan& plan, const topology::Plan& kept, const QString& sourceName,
+                              const client::Snapshot& target)
 {
     std::map<std::tuple<bool, bool, bool, QString, QString>, const topology::Step*> sorted;
     for (const topology::Step& step : plan.steps) {
@@ -54,7 +55,8 @@ std::vector<PlanRow> planRows(const topology::Plan& plan, const topology::Plan& 
         addStepRows(*step, target, rows);
     }
     const auto addKept = [&](std::optional<EntityKind> kind, const QString& name) {
-        rows.push_back({kind, false, name, PlanModel::tr("Keep"), State::Muted, PlanModel::tr("only at the target")});
+        rows.push_back(
+            {kind, false, name, PlanModel::tr("Keep"), State::Muted, PlanModel::tr("not in %1").arg(sourceName)});
     };
     for (auto step = kept.steps.rbegin(); step != kept.steps.rend() && step->change == Change::Delete; ++step) {
         addKept(step->entity.kind, shortName(step->entity.address));

@@ -19,7 +19,8 @@ struct PlanRow {
 };
 
 /// What cannot be done and what is deleted come first. `kept` are the deletions that pruning would add.
-std::vector<PlanRow> planRows(const topology::Plan& plan, const topology::Plan& kept, const client::Snapshot& target);
+std::vector<PlanRow> planRows(const topology::Plan& plan, const topology::Plan& kept, const QString& sourceName,
+                              const client::Snapshot& target);
 
 class PlanModel : public QAbstractTableModel {
     Q_OBJECT

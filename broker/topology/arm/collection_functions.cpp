@@ -139,6 +139,21 @@ Datum unionOf(Call& call)
     return items;
 }
 
+Datum intersectionOf(Call& call)
+{
+    QHash<QString, std::size_t> seenIn; // How many of the lists so far have it.
+    for (std::size_t index = 0; index < call.count(); ++index) {
+        for (const Datum& item : call.list(call[index])) {
+            std::size_t& lists = seenIn[call.identity(item)];
+            lists += lists == index ? 1 : 0;
+        }
+    }
+    Datum::List items;
+    std::ranges::copy_if(call[0].list(), std::back_inserter(items),
+                         [&](const Datum& item) { return seenIn.take(call.identity(item)) == call.count(); });
+    return items;
+}
+
 Datum createObject(Call& call)
 {
     if (call.count() % 2 != 0) {
@@ -213,6 +228,7 @@ constexpr std::array onCollections{
     Function{"lastindexof", 2, 2, [](Call& call) -> Datum { return positionOf(call, From::End, Qt::CaseInsensitive); }},
     Function{"tryget", 2, Function::many, tryGet},
     Function{"union", 1, Function::many, unionOf},
+    Function{"intersection", 1, Function::many, intersectionOf},
     Function{"shallowmerge", 1, 1, [](Call& call) { return merged(call, call.list(call[0]), Merge::Shallow); }},
     Function{"array", 1, 1, asList},
     Function{"createarray", 0, Function::many, [](Call& call) -> Datum { return call.arguments(); }},

@@ -128,8 +128,8 @@ const Function* findFunction(const QString& name)
 {
     static const QHash<QString, const Function*> byName = [] {
         QHash<QString, const Function*> all;
-        for (const std::span<const Function> group :
-             {std::span<const Function>(logicAndNumbers), textFunctions(), collectionFunctions(), standInFunctions()}) {
+        for (const std::span<const Function> group : {std::span<const Function>(logicAndNumbers), textFunctions(),
+                                                      collectionFunctions(), lambdaFunctions(), standInFunctions()}) {
             for (const Function& function : group) {
                 all.insert(function.name, &function);
             }

@@ -2,15 +2,22 @@
 
 #include "topology/arm/datum.h"
 
+#include <functional>
 #include <span>
 
-/// The functions that need only their arguments. Those that need the template are in scope.cpp.
+/// The functions that need only their arguments. Those that need the template are in scope_calls.cpp.
 namespace busbar::topology::arm {
 
 /// One call's arguments. Reading through it pays for the work, and collects what the result will assume.
 class Call {
 public:
-    Call(Datum::List arguments, Budget& budget) : m_arguments(std::move(arguments)), m_budget(budget) {}
+    /// Runs the lambda that is the argument of that index.
+    using Lambdas = std::function<Datum(std::size_t index, std::span<const Datum> values)>;
+
+    Call(Datum::List arguments, Budget& budget, Lambdas lambdas)
+        : m_arguments(std::move(arguments)), m_budget(budget), m_lambdas(std::move(lambdas))
+    {
+    }
 
     const Datum::List& arguments() const { return m_arguments; }
     std::size_t count() const { return m_arguments.size(); }
@@ -26,12 +33,15 @@ public:
     QString printed(const Datum& value);  ///< As string() gives it.
     QString identity(const Datum& value); ///< The same for equal values.
 
+    Datum apply(std::size_t lambda, std::initializer_list<Datum> values) { return m_lambdas(lambda, values); }
+
     /// Pays for looking through `text` for `sought`, at its worst.
     void payForSearch(const QString& text, const QString& sought);
 
 private:
     Datum::List m_arguments;
     Budget& m_budget;
+    Lambdas m_lambdas;
     Assumptions m_assumed;
 };
 
@@ -46,6 +56,7 @@ struct Function {
 
 std::span<const Function> textFunctions();
 std::span<const Function> collectionFunctions();
+std::span<const Function> lambdaFunctions();
 std::span<const Function> standInFunctions(); ///< For those whose true answer only Azure has.
 
 const Function* findFunction(const QString& name); ///< Null if there is none.

@@ -79,9 +79,8 @@ private:
     // In scope_calls.cpp: expressions.
     Datum compute(const Expression& expression, const Binding* bound);
     Datum call(const Expression& expression, const Binding* bound);
-    Datum callWithValues(const QString& function, Datum::List arguments, const Binding* bound);
+    Datum callOnTemplate(const QString& function, const Datum::List& arguments, const Binding* bound);
     Datum shortCircuit(const Expression& expression, const Binding* bound);
-    Datum callWithLambda(const Expression& expression, const Binding* bound);
     Datum callDefined(const Json& function, const Datum::List& arguments);
     Datum applyLambda(const Expression& lambda, std::span<const Datum> arguments, const Binding* bound,
                       std::size_t first = 0);

@@ -25,7 +25,6 @@ Datum Scope::compute(const Expression& expression, const Binding* bound)
 Datum Scope::call(const Expression& expression, const Binding* bound)
 {
     static const QStringList shortCircuiting{"and", "or", "coalesce"};
-    static const QStringList withLambda{"map", "filter", "reduce", "toobject"};
 
     const QString& function = expression.function;
     const std::vector<Expression>& operands = expression.operands;
@@ -38,28 +37,28 @@ Datum Scope::call(const Expression& expression, const Binding* bound)
     if (shortCircuiting.contains(function)) {
         return shortCircuit(expression, bound);
     }
-    if (withLambda.contains(function)) {
-        return callWithLambda(expression, bound);
-    }
+    // Bicep's lists and objects become these two calls, and one failed item must not spoil the others.
+    const bool builds = function == u"createobject" || function == u"createarray";
     Datum::List arguments;
     arguments.reserve(operands.size());
     for (const Expression& operand : operands) {
-        // Bicep's lists and objects become these two calls, and one failed item must not spoil the others.
-        arguments.push_back(function == u"createobject" || function == u"createarray"
-                                ? deferringFailure(m_budget, [&] { return compute(operand, bound); })
-                                : compute(operand, bound));
+        const auto value = [&] { return operand.function == u"lambda" ? Datum() : compute(operand, bound); };
+        arguments.push_back(builds ? deferringFailure(m_budget, value) : value());
     }
-    return callWithValues(function, std::move(arguments), bound);
+    const Function* builtIn = findFunction(function);
+    if (!builtIn) {
+        return callOnTemplate(function, arguments, bound);
+    }
+    requireArguments(function, arguments.size(), builtIn->fewest, builtIn->most);
+    Call call(std::move(arguments), m_budget, [&](std::size_t index, std::span<const Datum> values) {
+        return applyLambda(operands[index], values, bound);
+    });
+    const Datum result = builtIn->run(call);
+    return result.assuming(call.assumed());
 }
 
-Datum Scope::callWithValues(const QString& function, Datum::List arguments, const Binding* bound)
+Datum Scope::callOnTemplate(const QString& function, const Datum::List& arguments, const Binding* bound)
 {
-    if (const Function* builtIn = findFunction(function)) {
-        requireArguments(function, arguments.size(), builtIn->fewest, builtIn->most);
-        Call call(std::move(arguments), m_budget);
-        const Datum result = builtIn->run(call);
-        return result.assuming(call.assumed());
-    }
     if (function == u"copyindex") {
         return copyIndex(arguments, bound);
     }
@@ -91,46 +90,6 @@ Datum Scope::shortCircuit(const Expression& expression, const Binding* bound)
         }
     }
     return value;
-}
-
-Datum Scope::callWithLambda(const Expression& expression, const Binding* bound)
-{
-    const QString& function = expression.function;
-    const std::vector<Expression>& operands = expression.operands;
-    const bool reduces = function == u"reduce";
-    const bool makesObject = function == u"toobject";
-    requireArguments(function, operands.size(), reduces ? 3 : 2, reduces || makesObject ? 3 : 2);
-
-    const Datum list = compute(operands[0], bound);
-    Assumptions assumed = list.assumptions();
-    Datum total = reduces ? compute(operands[1], bound) : Datum();
-    Datum::List items;
-    Datum::Members members;
-    for (qint64 index = 0; const Datum& item : list.list()) {
-        const std::array arguments{total, item, Datum(index++)};
-        const auto apply = [&](const Expression& lambda) {
-            return applyLambda(lambda, std::span(arguments).subspan(reduces ? 0 : 1), bound);
-        };
-        const Datum answer = apply(operands[reduces ? 2 : 1]);
-        if (reduces) {
-            total = answer;
-        } else if (function == u"map") {
-            items.push_back(answer);
-        } else if (makesObject) {
-            addAssumptions(assumed, answer.assumptions());
-            m_budget.spendText(answer.text().size());
-            members.emplace_back(answer.text(), operands.size() > 2 ? apply(operands[2]) : item);
-        } else {
-            addAssumptions(assumed, answer.assumptions());
-            if (answer.flag()) {
-                items.push_back(item);
-            }
-        }
-    }
-    if (!reduces) {
-        total = makesObject ? Datum(std::move(members)) : Datum(std::move(items));
-    }
-    return total.assuming(assumed);
 }
 
 Datum Scope::applyLambda(const Expression& lambda, std::span<const Datum> arguments, const Binding* bound,
@@ -172,7 +131,10 @@ Datum Scope::copyIndex(const Datum::List& arguments, const Binding* bound)
     const Datum index = isNamed ? boundValue(bound, Binding::Kind::ValueLoop, arguments[0])
                                 : boundValue(bound, Binding::Kind::ResourceLoop, {});
     const Datum offset = arguments.size() > (isNamed ? 1U : 0U) ? arguments.back() : Datum(qint64(0));
-    return callWithValues("add", {index, offset}, bound);
+    if (offset.integer() > std::numeric_limits<qint32>::max()) {
+        fail("The offset of copyIndex() does not fit in 32 bits.");
+    }
+    return Datum(index.integer() + offset.integer()).assuming(offset.assumptions());
 }
 
 Datum Scope::boundValue(const Binding* bound, Binding::Kind kind, const Datum& name)
