@@ -14,7 +14,8 @@ namespace {
 /// Written with ` for ", since expressions are full of the other quote.
 QByteArray armTemplate(const QByteArray& resources, const QByteArray& rest = {})
 {
-    return ("{`$schema`: `deploymentTemplate.json#`, " + rest + "`resources`: [" + resources + "]}").replace('`', '"');
+    return QByteArray("{`$schema`: `deploymentTemplate.json#`, " + rest + "`resources`: [" + resources + "]}")
+        .replace('`', '"');
 }
 
 QByteArray armResource(const QByteArray& type, const QByteArray& name, const QByteArray& rest = "`properties`: {}")

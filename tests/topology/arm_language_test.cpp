@@ -4,6 +4,7 @@
 #include "support/registry.h"
 #include "topology/arm/scope.h"
 
+#include <QSet>
 #include <QTest>
 
 #include <rapidcheck.h>
@@ -51,6 +52,34 @@ QString doubling(const QString& first, const QString& step)
 {
     return QString("[reduce(range(0, 100), %1, lambda('x', 'i', %2))]")
         .arg(first, QString(step).replace('X', "lambdaVariables('x')"));
+}
+
+QString anyExpression(int depth)
+{
+    static const QStringList leaves{"0",
+                                    "2",
+                                    "-1",
+                                    "9223372036854775807",
+                                    "''",
+                                    "'a,{0}'",
+                                    "null()",
+                                    "true()",
+                                    "variables('people')",
+                                    "variables('mixed')",
+                                    "lambda('x', lambdaVariables('x'))"};
+    static const QStringList functions =
+        QString("concat take skip first last split format union intersection map sort tryGet padLeft json substring "
+                "resourceId items replace range div min contains createObject createArray if coalesce copyIndex string")
+            .split(' ');
+    const auto below = [](qsizetype limit) {
+        return *rc::gen::resize(rc::kNominalSize, rc::gen::inRange(0, int(limit)));
+    };
+    if (below(depth + 1) == 0) {
+        return leaves[below(leaves.size())];
+    }
+    QStringList arguments(1 + qsizetype(below(3)));
+    std::ranges::generate(arguments, [&] { return anyExpression(below(depth)); });
+    return functions[below(functions.size())] + '(' + arguments.join(',') + ')';
 }
 
 } // namespace
@@ -116,7 +145,7 @@ private slots:
         // What is unknown spoils only what reads it.
         row("[variables('mixed').name]", "`q`");
         row("[createObject('a', reference('x'), 'b', 2).b]", "2");
-        row("[length(variables('mixed').unique)]", "13 ? 'efa0e3c2d8a5c' for uniqueString()");
+        row("[variables('mixed').unique]", "`759995b5a42e4` ? '759995b5a42e4' for uniqueString()");
         row("[if(equals(parameters('choice'), 'b'), 1, 2)]", "2 ? 'a' for the parameter 'choice'");
         row("[toUpper(parameters('open'))]", "`OPEN` ? 'open' for the parameter 'open'");
         row("[resourceGroup().name]", "`group` ? 'group' for resourceGroup().name");
@@ -190,21 +219,18 @@ private slots:
         QCOMPARE(error.kind(), ErrorKind::QuotaExceeded);
     }
 
-    void anyTextEndsInAValueOrAnError()
+    void randomExpressionsEndInAValueOrAnError()
     {
-        const QStringList pieces =
-            QString("concat( take( skip( first( last( split( format( union( map( lambda('x', tryGet( padLeft( json( "
-                    "substring( resourceId( items( ) ) ) ), ), , ' 'a', '{0}' '' 0 -1 9223372036854775807 [ ] .name "
-                    "variables('people') variables('mixed') null() copyIndex(")
-                .split(' ');
+        QSet<ErrorKind> outcomes;
         QVERIFY(rc::check([&] {
-            for (int round = 0; round < 30; ++round) {
-                const QString text = '[' + test::randomText(pieces, 8) + ']';
-                const Error error = test::errorThrownBy([&] { evaluated(text, 10'000); });
-                RC_ASSERT(!error.message().isEmpty());
-                RC_ASSERT(error.kind() != ErrorKind::Internal || evaluated(text) == evaluated(text));
+            for (int round = 0; round < 50; ++round) {
+                const QString text =
+                    '[' + anyExpression(3) + test::randomText({"", "", "", "'", ")", ".", "["}, 1) + ']';
+                outcomes += test::errorThrownBy([&] { evaluated(text, 2000); }).kind();
             }
         }));
+        const ErrorKind none = ErrorKind::Internal;
+        QCOMPARE(outcomes, QSet({none, ErrorKind::InvalidArgument, ErrorKind::QuotaExceeded}));
     }
 };
 

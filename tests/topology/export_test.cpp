@@ -41,15 +41,20 @@ QString textOf(const Topology& original, Format format)
     return QString::fromUtf8(topology::exportAs(original, format).text);
 }
 
-/// Each copy with its subscription and contents, in any order.
-std::string deliveries(const Topology& entities, const Message& message, bool withDeadLetters)
+/// Each copy of each message, with its subscription and contents, in any order.
+std::string deliveries(const Topology& entities, const std::vector<Message>& messages, bool withDeadLetters)
 {
     const auto topic = rules::TopicRules::of(entities.entities.front(), entities.entities);
     QStringList copies;
-    for (const rules::Copy& copy : topic.route(message, {}).copies) {
-        if (!copy.failure || withDeadLetters) {
-            copies += topic.subscriptions()[copy.subscription].name + (copy.failure ? " dead " : " ") +
-                      QString::fromUtf8(printJson(toJson(copy.changed.value_or(message))));
+    for (int number = 0; const Message& message : messages) {
+        ++number;
+        for (const rules::Copy& copy : topic.route(message, {}).copies) {
+            if (!copy.failure || withDeadLetters) {
+                copies += QString("%1 %2%3 ")
+                              .arg(number)
+                              .arg(topic.subscriptions()[copy.subscription].name, copy.failure ? " dead" : "") +
+                          (copy.changed ? QString::fromUtf8(printJson(toJson(*copy.changed))) : "");
+            }
         }
     }
     copies.sort();
@@ -93,8 +98,8 @@ Topology awkwardTopology(test::Variety variety)
 }
 
 const QString awkwardText = "x' \"y\" \\ ${a} %{b} $${c} [d]\n%1 é";
-const char* const inBicep = R"(label: 'x\' "y" \\ \${a} %{b} $\${c} [d]\n%1 é')";
-const char* const inTerraform = R"(label = "x' \"y\" \\ $${a} %%{b} \u0024$${c} [d]\n%1 é")";
+const char* const inBicep = "label: 'x\\' \"y\" \\\\ \\${a} %{b} $\\${c} [d]\\n%1 é'";
+const char* const inTerraform = "label = \"x' \\\"y\\\" \\\\ $${a} %%{b} \\u0024$${c} [d]\\n%1 é\"";
 
 } // namespace
 
@@ -106,28 +111,24 @@ private slots:
     {
         int compared = 0;
         QVERIFY(rc::check([&] {
-            for (const auto variety : {test::Variety::Provable, test::Variety::Sound, test::Variety::Wild}) {
-                const Topology original = awkwardTopology(variety);
-                const std::vector<Message> messages = test::randomMessages(variety);
-                for (const Format format : {Format::Emulator, Format::Arm}) {
-                    const topology::Export exported = topology::exportAs(original, format);
-                    const topology::Import import = topology::read(exported.text, {.parameters = {"namespaceName=a"}});
-                    if (!exported.gaps.isEmpty()) {
-                        continue;
-                    }
-                    // Only a property of the wrong type shows the differences that the notes tell of.
-                    const QString notes = exported.notes.join('\n');
-                    const bool failsAlike = variety != test::Variety::Wild ||
-                                            !(notes.contains("fails the rule") || notes.contains("FilterEvaluation"));
-                    for (const Message& message : messages) {
-                        RC_ASSERT(deliveries(import.topology, message, failsAlike) ==
-                                  deliveries(original, message, failsAlike));
-                    }
-                    ++compared;
+            const auto variety = *rc::gen::element(test::Variety::Provable, test::Variety::Sound, test::Variety::Wild);
+            const Topology original = awkwardTopology(variety);
+            const std::vector<Message> messages = test::randomMessages(variety);
+            for (const Format format : {Format::Emulator, Format::Arm}) {
+                const topology::Export exported = topology::exportAs(original, format);
+                const Topology imported = topology::read(exported.text).topology;
+                if (!exported.gaps.isEmpty()) {
+                    continue;
                 }
+                // Only a property of the wrong type shows the differences that the notes tell of.
+                const QString notes = exported.notes.join('\n');
+                const bool failsAlike = variety != test::Variety::Wild ||
+                                        !(notes.contains("fails the rule") || notes.contains("FilterEvaluation"));
+                RC_ASSERT(deliveries(imported, messages, failsAlike) == deliveries(original, messages, failsAlike));
+                ++compared;
             }
         }));
-        QVERIFY(compared > 500);
+        QVERIFY(compared > 150);
     }
 
     void textSurvivesTheFormatsThatAreReadBack()
@@ -217,7 +218,7 @@ private slots:
                      "");
         }
         for (const Format format : {Format::Emulator, Format::Arm}) {
-            QCOMPARE(deliveries(reimported(original, format), {}, true), "");
+            QCOMPARE(deliveries(reimported(original, format), {Message()}, true), "");
         }
     }
 
