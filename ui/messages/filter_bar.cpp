@@ -25,7 +25,7 @@ FilterBar::FilterBar(QWidget* parent)
     m_mode->addItems({tr("Text"), tr("SQL")});
 
     auto* row = new QHBoxLayout(this);
-    row->setContentsMargins(0, 0, 6, 0);
+    row->setContentsMargins(6, 0, 6, 0);
     row->addStrut(m_search->sizeHint().height() + 8);
     row->addWidget(m_tabs, 1, Qt::AlignBottom);
     row->addWidget(m_scopeButton);
@@ -89,6 +89,7 @@ void FilterBar::setFacets(std::vector<Facet> facets)
         m_tabs->setTabToolTip(index, plainToolTip(facet.detail));
     }
     m_tabs->setCurrentIndex(static_cast<int>(chosen));
+    m_tabs->updateGeometry(); // A hidden tab bar does not, and would stay without width.
 }
 
 void FilterBar::reset(const QString& scopeName, const MessageSelection& scope)

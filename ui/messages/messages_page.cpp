@@ -114,6 +114,7 @@ void MessagesPage::connectParts()
             [this](const QString& name) { m_columns->setShown(name, true); });
 
     connect(m_work, &WorkStrip::finished, m_model, &MessageModel::refresh);
+    connect(m_work, &WorkStrip::finished, this, &MessagesPage::readGroups);
     connect(m_commands, &MessageCommands::removing, this, [this] { m_removedByUser = true; });
     connect(m_commands, &MessageCommands::ruleRequested, this, &MessagesPage::ruleRequested);
     connect(m_commands, &MessageCommands::testRequested, this, &MessagesPage::testRequested);

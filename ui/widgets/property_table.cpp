@@ -61,7 +61,7 @@ PropertyTable::PropertyTable(Mode mode, QWidget* parent) : QTableView(parent), m
     const int character = fontMetrics().averageCharWidth();
     header->setMinimumSectionSize(24);
     header->resizeSection(PropertyModel::Name, 18 * character);
-    header->resizeSection(PropertyModel::Type, 11 * character);
+    header->resizeSection(PropertyModel::Type, fontMetrics().horizontalAdvance("timespan") + 2 * character + 4);
     header->resizeSection(PropertyModel::Remove, 28);
     header->setSectionResizeMode(PropertyModel::Text, QHeaderView::Stretch);
     header->setSectionResizeMode(PropertyModel::Remove, QHeaderView::Fixed);

@@ -64,7 +64,7 @@ private slots:
                   !bannerText(explorer, "forecast").startsWith("Trying"));
         QVERIFY(!explorer.find("accept")->isEnabled());
         retype(explorer.find("repairAction"), "SET region = 'EU'");
-        UI_COMPARE(bannerText(explorer, "forecast"), "5,000 messages will go to orders › billing (5,000).");
+        UI_COMPARE(bannerText(explorer, "forecast"), "5,000 messages will go to orders › billing.");
         QCOMPARE(rowsOf(explorer.find<QTableView>("repairPreview")).front(),
                  "1 m1 region: the text 'Europe' → the text 'EU' orders › billing");
         screenshotBoth(explorer.window(), "repair");
@@ -73,6 +73,7 @@ private slots:
         explorer.click("accept");
         QCOMPARE(bannerText(explorer, "messagesBanner"), "Resubmitted 5,000 messages.");
         UI_COMPARE(facetTitles(explorer).front(), "All 3");
+        UI_COMPARE(labelsIn(explorer, "noMessages"), "Nothing matches");
         screenshotBoth(explorer.window(), "repaired");
         QCOMPARE(explorer.entity(billing).counts.active, 5000);
         QCOMPARE(explorer.entity("orders/subscriptions/audit").counts.active, 0);
@@ -119,7 +120,7 @@ private slots:
         explorer.goTo("work", ui::Tab::DeadLetters);
         explorer.click("editAndResubmit");
         retype(explorer.find("subject"), "Mended");
-        UI_COMPARE(bannerText(explorer, "forecast"), "1 message will go to work (1).");
+        UI_COMPARE(bannerText(explorer, "forecast"), "1 message will go to work.");
         explorer.screenshot(QString("edit-") + QTest::currentDataTag());
         explorer.click("accept");
         QCOMPARE(bannerText(explorer, "messagesBanner"), "Resubmitted 1 message.");
@@ -156,8 +157,8 @@ private slots:
         QVERIFY(!explorer.find("accept")->isEnabled());
 
         explorer.click("newMessageId");
-        UI_VERIFY(bannerText(explorer, "forecast")
-                      .startsWith("1 message will go to orders › audit (1), orders › billing (1)."));
+        UI_VERIFY(
+            bannerText(explorer, "forecast").startsWith("1 message will go to orders › audit, orders › billing."));
         screenshotBoth(explorer.window(), "through-topic");
         explorer.click("accept");
         QVERIFY(bannerText(explorer, "messagesBanner").contains("Kept no. 3"));
@@ -177,7 +178,7 @@ private slots:
         UI_COMPARE(listedIds(explorer), QStringList({"m2", "m3"}));
         explorer.screenshot("failed-transfers");
         explorer.click("resubmitAll");
-        UI_COMPARE(bannerText(explorer, "forecast"), "2 messages will go to other (2).");
+        UI_COMPARE(bannerText(explorer, "forecast"), "2 messages will go to other.");
         explorer.screenshot("send-on");
         explorer.click("accept");
         UI_COMPARE(idsIn(explorer, "other"), QStringList({"m2", "m3"}));

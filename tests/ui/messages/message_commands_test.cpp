@@ -37,7 +37,7 @@ private slots:
         chooseItem(explorer, "target", "other");
         explorer.screenshot("copy");
         explorer.click("accept");
-        UI_COMPARE(bannerText(explorer, "messagesBanner"), "Copied 1 message to other (1).");
+        UI_COMPARE(bannerText(explorer, "messagesBanner"), "Copied 1 message to other.");
         clickRow(table, 2);
         runCommand(explorer, "move");
         chooseItem(explorer, "target", "other");

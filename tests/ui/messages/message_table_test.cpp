@@ -118,6 +118,7 @@ private slots:
         chooseInMenu(table->findChild<QMenu*>("columnMenu"), "Another property…");
         retype(explorer.find("columnName"), "sys.correlationid");
         explorer.click("accept");
+        UI_VERIFY(table->selectionModel()->isRowSelected(0));
         explorer.screenshot("columns");
 
         explorer.goTo("other");
@@ -157,6 +158,16 @@ private slots:
         press(Qt::Key_Escape);
         UI_COMPARE(table->model()->rowCount(), 1203);
         QCOMPARE(explorer.peek("work").at(0).stamp.deliveryCount, 0);
+    }
+
+    void linksToAMessagesTrace()
+    {
+        const Explorer explorer(oneQueue());
+        explorer.send("work", numberedMessages(1, 2));
+        explorer.goTo(ui::Destination{{"work"}, ui::Tab::Messages, "2"});
+        UI_COMPARE(bodyText(explorer), "2");
+        explorer.click("traceMessage");
+        UI_VERIFY(labelText(explorer, "journeyName").contains("m2"));
     }
 
     void handsAMessageToTheRules()

@@ -62,7 +62,7 @@ private slots:
         explorer.goTo(billing, ui::Tab::DeadLetters);
         explorer.click("resubmit");
         QVERIFY(!explorer.find("direct")->isEnabled());
-        UI_COMPARE(bannerText(explorer, "forecast"), "1 message will go to orders › audit (1), orders › billing (1).");
+        UI_COMPARE(bannerText(explorer, "forecast"), "1 message will go to orders › audit, orders › billing.");
         explorer.screenshot("remote-resubmit");
         explorer.click("accept");
         QVERIFY(bannerText(explorer, "messagesBanner").startsWith("Resubmitted 1 message"));

@@ -9,6 +9,7 @@
 #include "ui/widgets/note.h"
 
 #include <QCheckBox>
+#include <QDialogButtonBox>
 #include <QLineEdit>
 #include <QPushButton>
 
@@ -140,6 +141,12 @@ void ActionDialog::open()
         addContent(note);
         note->showMessage(State::Warning, warning);
     }
+    if (const ActionKind kind = m_request.action.kind;
+        kind == ActionKind::Delete || kind == ActionKind::CancelSchedule) {
+        acceptButton().setAutoDefault(false);
+        findChild<QDialogButtonBox*>()->button(QDialogButtonBox::Cancel)->setDefault(true);
+    }
+    resize(minimumWidth(), heightForWidth(minimumWidth()));
     FormDialog::open();
 }
 

@@ -23,7 +23,8 @@ QString listArrivals(const ActionReport& report)
 {
     QStringList parts;
     for (const Arrivals& arrivals : report.arrivals) {
-        parts.append(QString("%1 (%2)").arg(placeName(arrivals.entity), formatCount(arrivals.count)));
+        const bool getsEach = arrivals.count == report.done.total();
+        parts.append(placeName(arrivals.entity) + (getsEach ? QString() : " (" + formatCount(arrivals.count) + ')'));
     }
     return joinSome(parts, ", ");
 }

@@ -75,7 +75,7 @@ QString MessageCommands::whyNot(const Command& command) const
     const std::optional<BrowsedMessage>& shown = m_parts.details.message();
     switch (command.takes) {
     case Takes::Listed:
-        return listed().count == 0 ? tr("The list is empty.") : QString();
+        return m_parts.model.rowCount() == 0 ? tr("The list is empty.") : QString();
     case Takes::Picked:
         return m_parts.table.pickedCount() == 0 ? tr("Select messages first.") : QString();
     case Takes::One:

@@ -31,7 +31,7 @@ RepairDialog::RepairDialog(client::Namespace& broker, const Catalog& catalog, co
     addContent(m_choice);
     addContent(headingLabel(tr("Change them with a SQL action")));
     addContent(m_action);
-    addContent(headingLabel(tr("Preview of the first %1").arg(maxActionPreviews)));
+    addContent(headingLabel(tr("Preview (up to %1)").arg(maxActionPreviews)));
     addContent(makePreviewTable(), 1);
     addWayBack(catalog);
     m_action->setFocus();

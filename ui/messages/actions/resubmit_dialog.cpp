@@ -26,18 +26,19 @@ ResubmitDialog::~ResubmitDialog() = default;
 
 void ResubmitDialog::addWayBack(const Catalog& catalog)
 {
-    const QString place = m_source.isSubscription() ? m_source.subscription : m_source.name;
-    auto* direct = new QRadioButton(withoutMnemonics(tr("Back on %1 only").arg(place)));
+    auto* direct = new QRadioButton(withoutMnemonics(tr("Back on %1 only").arg(m_source.subscription)));
     direct->setObjectName("direct");
     m_throughTopic->setObjectName("throughTopic");
     m_throughTopic->setToolTip(tr("Rules and duplicate detection run again, so other subscriptions may get it too."));
     m_newId->setObjectName("newMessageId");
 
+    QLabel* onTo = plainLabel(tr("Send on to"));
     auto* ways = new QWidget;
     auto* row = tightLayout<QHBoxLayout>(ways);
     row->setSpacing(18);
     row->addWidget(direct);
     row->addWidget(m_throughTopic);
+    row->addWidget(onTo);
     row->addWidget(m_onward, 1);
     row->addStretch(1);
     row->addWidget(m_newId);
@@ -46,15 +47,16 @@ void ResubmitDialog::addWayBack(const Catalog& catalog)
     addContent(m_warning);
 
     const QString whyNotDirect = m_broker.whyNot(client::Capability::DirectResubmit);
-    const bool mustUseTopic = m_source.isSubscription() && !isTransfer() && !whyNotDirect.isEmpty();
+    const bool hasTopic = m_source.isSubscription() && !isTransfer();
+    const bool mustUseTopic = hasTopic && !whyNotDirect.isEmpty();
     direct->setEnabled(!mustUseTopic);
     direct->setToolTip(plainToolTip(mustUseTopic ? whyNotDirect : tr("No rule runs again.")));
     (mustUseTopic ? m_throughTopic : direct)->setChecked(true);
-    m_throughTopic->setVisible(m_source.isSubscription() && !isTransfer());
+    m_throughTopic->setVisible(hasTopic);
+    direct->setVisible(hasTopic);
+    onTo->setVisible(isTransfer());
     m_onward->setVisible(isTransfer());
     if (const EntityInfo* entity = isTransfer() ? catalog.find(m_source.entity()) : nullptr) {
-        direct->setText(tr("On to"));
-        direct->setToolTip({});
         m_onward->list(catalog.entities(), Address::parse(entity->description.settings.forwardTo));
     }
 

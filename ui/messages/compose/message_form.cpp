@@ -149,8 +149,7 @@ void MessageForm::replaceBody(const QString& file)
 void MessageForm::showAttachment()
 {
     if (m_bodyFile.isEmpty()) {
-        m_attachment->setText(formatSize(m_givenBody.sections().size()),
-                              tr("This body is not text, or too long to edit here. It is kept byte for byte."));
+        m_attachment->setText(tr("Kept byte for byte"), tr("This body is not text, or too long to edit here."));
     } else {
         const QFileInfo file(m_bodyFile);
         m_attachment->setText(file.fileName(),

@@ -11,7 +11,8 @@ namespace busbar::ui {
 BodyEditor::BodyEditor(QWidget* parent) : CodeEditor(parent)
 {
     named(this, "body", tr("Body"));
-    SendScintilla(SCI_SETPASTECONVERTENDINGS, 0UL); // A pasted body keeps its line ends.
+    SendScintilla(SCI_SETPASTECONVERTENDINGS, 0UL);        // A pasted body keeps its line ends.
+    SendScintilla(SCI_SETIDLESTYLING, SC_IDLESTYLING_ALL); // Or a jump to the end would colour it all at once.
     connect(this, &QsciScintilla::textChanged, this, [this] {
         if (!isReadOnly()) {
             setFormat(body::formatByStart(text(0, std::min(length(), 64))));

@@ -104,7 +104,7 @@ QWidget* SessionsPage::makeContent()
     auto* below = new QSplitter;
     below->addWidget(messages);
     below->addWidget(m_state);
-    below->setSizes({1700, 1000});
+    below->setSizes({2100, 1000});
     auto* splitter = new QSplitter(Qt::Vertical);
     splitter->addWidget(m_table);
     splitter->addWidget(below);

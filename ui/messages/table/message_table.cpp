@@ -34,6 +34,7 @@ MessageTable::MessageTable(MessageModel& model, QWidget* parent) : QTableView(pa
     connect(verticalScrollBar(), &QScrollBar::valueChanged, this, &MessageTable::reportRowsInView);
     connect(&model, &MessageModel::rowsAboutToBeRead, this, &MessageTable::noteTop);
     connect(&model, &MessageModel::rowsRead, this, &MessageTable::followRows);
+    connect(&model, &MessageModel::columnsInserted, this, &MessageTable::paintPicks, Qt::QueuedConnection);
     connect(&model, &MessageModel::arrived, this, &MessageTable::goTo);
     connect(&model, &MessageModel::modelReset, this, [this] {
         m_picks.clear();
