@@ -90,7 +90,7 @@ QString printAs(const QByteArray& bytes, Format format)
             return error.message();
         }
     }
-    const QString text = leadingText(bytes).value_or(QString());
+    QString text = leadingText(bytes).value_or(QString());
     if (format == Format::Text) {
         return text;
     }
