@@ -64,7 +64,7 @@ private slots:
         send("before-the-edit", R"({"region": "EU"})");
         send("123456", matching);
         UI_COMPARE(shown(ui::MessageModel::Id), QStringList("123456"));
-        QCOMPARE(explorer.find<QsciScintilla>("body")->text(), "an order");
+        UI_COMPARE(explorer.find<QsciScintilla>("body")->text(), "an order");
 
         // A rule edited in the window changes the routing.
         openTab(Qt::Key_3);

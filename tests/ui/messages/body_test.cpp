@@ -152,7 +152,7 @@ private slots:
         const QByteArray json = QByteArray(200'000, '[') + QByteArray(200'000, ']');
         QVERIFY(bestPrint(read(Body::fromData(json))).size() <= longestPrint);
 
-        QByteArray lists("\x45");
+        QByteArray lists = amqp::Writer().null().take();
         for (int depth = 0; depth < 100; ++depth) {
             amqp::Writer writer;
             lists = writer.list([&] { writer.encoded(lists); }).take();

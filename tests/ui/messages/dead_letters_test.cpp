@@ -46,8 +46,8 @@ private slots:
         for (Message& message : messages) {
             message.subject = "PurchaseOrder";
             message.properties = {{"region", QString("Europe")}, {"audited", true}};
-            message.body = Body::fromData("{\"order\":\"" + message.messageId->toUtf8() +
-                                          "\",\"lines\":[{\"sku\":\"flour\",\"kg\":25}]}");
+            message.body = Body::fromData(printJson(
+                {{"order", toJson(*message.messageId)}, {"lines", Json::array({{{"sku", "flour"}, {"kg", 25}}})}}));
         }
         storeDeadLetters(explorer, billing, messages, "UnknownRegion");
         storeDeadLetters(explorer, billing, numberedMessages(5001, 5003), "MaxDeliveryCountExceeded");

@@ -16,7 +16,7 @@ private slots:
     void showsTheBodyAndTypedPropertiesAsText()
     {
         const Explorer explorer(oneQueue());
-        const QByteArray body = "{\"note\":\"<b>bold</b>\"}";
+        const QByteArray body = R"({"note":"<b>bold</b>"})";
         explorer.send("work",
                       {textMessage("<i>id</i>", body, {{"total", 2.5}, {"code", QString("7")}, {"count", qint32(7)}})});
         explorer.goTo("work");
@@ -33,7 +33,7 @@ private slots:
     void foldsJsonAndXml_data()
     {
         QTest::addColumn<QByteArray>("body");
-        QTest::newRow("JSON") << QByteArray("{\"order\":{\"lines\":[1,2]}}");
+        QTest::newRow("JSON") << QByteArray(R"({"order":{"lines":[1,2]}})");
         QTest::newRow("XML") << QByteArray("<order><lines><line n='1'/></lines></order>");
     }
 
@@ -57,8 +57,8 @@ private slots:
     void opensPackedBodiesAndKeepsTheRawBytes()
     {
         const Explorer explorer(oneQueue());
-        const QByteArray sent =
-            gzipped("{\"body\":\"" + QByteArray("<a><b/></a>").toBase64() + "\",\"interchangeId\":\"i-1\"}");
+        const QByteArray sent = gzipped(
+            printJson({{"body", QByteArray("<a><b/></a>").toBase64().toStdString()}, {"interchangeId", "i-1"}}));
         explorer.send("work", {textMessage("a", sent)});
         explorer.goTo("work");
         UI_COMPARE(bodyText(explorer), "<a>\n  <b/>\n</a>");

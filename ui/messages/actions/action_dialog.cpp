@@ -144,7 +144,9 @@ void ActionDialog::open()
     if (const ActionKind kind = m_request.action.kind;
         kind == ActionKind::Delete || kind == ActionKind::CancelSchedule) {
         acceptButton().setAutoDefault(false);
-        findChild<QDialogButtonBox*>()->button(QDialogButtonBox::Cancel)->setDefault(true);
+        QPushButton* cancel = findChild<QDialogButtonBox*>()->button(QDialogButtonBox::Cancel);
+        cancel->setDefault(true);
+        cancel->setFocus();
     }
     resize(minimumWidth(), heightForWidth(minimumWidth()));
     FormDialog::open();
