@@ -56,6 +56,7 @@ def started(*command: str | Path) -> Iterator[subprocess.Popen[str]]:
             yield process
         finally:
             process.kill()
+            process.communicate()  # Its output ends when the program behind any wrapper has gone too.
 
 
 def first_line(process: subprocess.Popen[str]) -> str:

@@ -127,7 +127,9 @@ def prove_container() -> None:
     config.write_text(json.dumps({"UserConfig": {"Namespaces": [
         {"Name": "sbemulatorns", "Topics": [{"Name": "purchase-orders", "Subscriptions": [subscription]}]}]}}))
     # As in a container, the broker is process 1 at every start.
-    container = ["unshare", "--pid", "--kill-child", *root.as_user("BUSBAR_ALLOW_HOSTS=one,two", "entrypoint")]
+    # A change of user cancels --kill-child; setpriv renews it.
+    container = ["unshare", "--pid", "--kill-child",
+                 *root.as_user("BUSBAR_ALLOW_HOSTS=one,two", "setpriv", "--pdeathsig", "KILL", "entrypoint")]
     connection = (f"Endpoint=sb://{NOT_LOOPBACK};SharedAccessKeyName=RootManageSharedAccessKey;"
                   "SharedAccessKey=SAS_KEY_VALUE;UseDevelopmentEmulator=true;")
 
