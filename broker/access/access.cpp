@@ -174,7 +174,7 @@ std::optional<Grant> Access::rootGrant(const QString& policy, const KeyTest& fit
         requirePublicAccess("The emulator's public key", peerIsLoopback);
         return Grant{.rights = allRights};
     }
-    if (fits(m_keys.primary) || fits(m_keys.secondary) || fits(m_runKey)) {
+    if (fits(m_keys.primary) || fits(m_keys.secondary) || (!m_keys.local.isEmpty() && fits(m_keys.local))) {
         return Grant{.rights = allRights, .isOwner = true};
     }
     return std::nullopt;

@@ -56,10 +56,6 @@ public:
     const RootKeys& keys() const { return m_keys; }
     void setKeys(RootKeys keys) { m_keys = std::move(keys); }
 
-    /// A third secret key, for this run only and never shown. The user's own window and command line use it, so that
-    /// regenerating a key does not shut them out.
-    const QString& runKey() const { return m_runKey; }
-
 private:
     using KeyTest = std::function<bool(const QString& key)>;
 
@@ -69,7 +65,6 @@ private:
 
     const engine::Engine& m_engine;
     RootKeys m_keys;
-    QString m_runKey = randomKey();
     EmulatorKey m_emulatorKey;
 };
 

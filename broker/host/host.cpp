@@ -36,12 +36,16 @@ void checkKey(const QString& key)
 
 RootKeys keysFor(const Options& options)
 {
-    std::optional<RootKeys> keys = options.dataFolder ? readKeys(*options.dataFolder) : RootKeys::random();
-    if (!keys) {
-        keys = RootKeys::random();
-        writeKeys(*options.dataFolder, *keys);
+    const std::optional<RootKeys> stored = options.dataFolder ? readKeys(*options.dataFolder) : std::nullopt;
+    RootKeys keys = stored.value_or(RootKeys::random());
+    if (keys.local.isEmpty()) {
+        keys.local = randomKey();
     }
-    return {options.key.value_or(keys->primary), keys->secondary};
+    if (options.dataFolder && keys != stored) {
+        writeKeys(*options.dataFolder, keys);
+    }
+    keys.primary = options.key.value_or(keys.primary);
+    return keys;
 }
 
 ConnectionString publicAddress(const std::optional<QHostAddress>& bind, quint16 port)
@@ -187,7 +191,7 @@ Host::Host(const Options& options)
         applyFlows(m_parts->topologyReport);
     }
     if (options.dataFolder) {
-        m_parts->addressFile.emplace(*options.dataFolder, m_parts->addressWith(m_parts->access.runKey()));
+        m_parts->addressFile.emplace(*options.dataFolder, m_parts->address);
     }
 }
 
@@ -210,7 +214,7 @@ QString Host::ownerConnectionString() const
 
 QString Host::runConnectionString() const
 {
-    return m_parts->addressWith(m_parts->access.runKey()).toString();
+    return m_parts->addressWith(m_parts->access.keys().local).toString();
 }
 
 QString Host::certificatePath()

@@ -63,7 +63,7 @@ public:
     /// The same with the primary key.
     QString ownerConnectionString() const;
 
-    /// The same with a secret key that lasts for the run, for the program that started the broker.
+    /// The same with the key that is never regenerated, for the program that runs the broker.
     QString runConnectionString() const;
 
     /// The PEM file that TLS clients must trust, which this makes if need be. Without a data folder it is a temporary

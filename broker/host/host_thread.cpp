@@ -1,11 +1,14 @@
 #include "host/host_thread.h"
 
+#include "model/event_dispatcher.h"
+
 namespace busbar::host {
 
 HostThread::HostThread(Options options, QObject* parent) : QObject(parent)
 {
     m_thread.setObjectName("broker");
     m_onThread.moveToThread(&m_thread);
+    installEventDispatcher(m_thread);
     m_thread.start();
     QMetaObject::invokeMethod(&m_onThread, [this, options = std::move(options)] { startHost(options); });
 }

@@ -55,12 +55,15 @@ std::optional<RootKeys> readKeys(const QString& folder)
         }
         return fromJson<QString>(json[name]);
     };
-    return RootKeys{key("primary"), key("secondary")};
+    return RootKeys{key("primary"), key("secondary"), json.contains("local") ? key("local") : QString()};
 }
 
 void writeKeys(const QString& folder, const RootKeys& keys)
 {
-    const Json json{{"primary", toJson(keys.primary)}, {"secondary", toJson(keys.secondary)}};
+    Json json{{"primary", toJson(keys.primary)}, {"secondary", toJson(keys.secondary)}};
+    if (!keys.local.isEmpty()) {
+        json["local"] = toJson(keys.local);
+    }
     writePrivateFile(keysPath(folder), printJson(json, 2) + '\n');
 }
 
@@ -102,7 +105,12 @@ std::optional<ConnectionString> findRunningBroker(const QString& folder)
     if (lock.tryLock()) {
         return std::nullopt;
     }
-    return ConnectionString::parse(QString::fromUtf8(file.readAll()));
+
+    ConnectionString address = ConnectionString::parse(QString::fromUtf8(file.readAll()));
+    if (const std::optional<RootKeys> keys = readKeys(folder)) {
+        address.key = keys->local.isEmpty() ? keys->secondary : keys->local;
+    }
+    return address;
 }
 
 } // namespace busbar

@@ -10,12 +10,16 @@ namespace busbar {
 /// In the user's application data; the same for the command line and the explorer.
 QString defaultDataFolder();
 
-/// The two secret keys of the policy RootManageSharedAccessKey.
+/// The secret keys of the policy RootManageSharedAccessKey.
 struct RootKeys {
     QString primary;
     QString secondary;
 
-    static RootKeys random() { return {randomKey(), randomKey()}; }
+    /// Never shown or regenerated. The user's own window and command line use it, so that regenerating one of the
+    /// others does not shut them out. Empty in the file of an older version.
+    QString local;
+
+    static RootKeys random() { return {randomKey(), randomKey(), randomKey()}; }
     bool operator==(const RootKeys&) const = default;
 };
 
@@ -28,8 +32,7 @@ void writePrivateFile(const QString& path, const QByteArray& contents);
 /// Tells other programs where the folder's broker listens, for as long as it lives.
 class AddressFile {
 public:
-    /// Only for the process that holds the folder's store. Only the user can read the file, so `address` may
-    /// hold a secret key.
+    /// Only for the process that holds the folder's store. `address` holds no secret key.
     AddressFile(const QString& folder, const ConnectionString& address);
     ~AddressFile();
     Q_DISABLE_COPY_MOVE(AddressFile)

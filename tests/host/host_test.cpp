@@ -131,9 +131,11 @@ private slots:
         const QTemporaryDir folder;
         Options options = inFolder(folder);
         options.key = "given";
+        QDir().mkpath(*options.dataFolder);
+        writeKeys(*options.dataFolder, {randomKey(), randomKey()}); // As the first release wrote them.
         std::optional<RunningBroker> broker(options);
         const RootKeys before = *readKeys(*options.dataFolder);
-        const QString runKey = findRunningBroker(*options.dataFolder)->key;
+        const QString localKey = findRunningBroker(*options.dataFolder)->key;
         QCOMPARE(HttpClient(broker->port())
                      .request("POST", "/_busbar/keys/regenerate", "{\"key\": \"secondary\"}",
                               {{"Authorization", "Bearer given"}})
@@ -143,12 +145,12 @@ private slots:
         const RootKeys after = *readKeys(*options.dataFolder);
         QCOMPARE(after.primary, before.primary);
         QCOMPARE(statusWith(broker->port(), before.secondary), 401);
-        for (const QString& key : {after.secondary, runKey, QString("given")}) {
+        for (const QString& key : {after.secondary, localKey, QString("given")}) {
             QCOMPARE(statusWith(broker->port(), key), 200);
         }
         broker.emplace(inFolder(folder));
         QCOMPARE(statusWith(broker->port(), after.secondary), 200);
-        QCOMPARE(statusWith(broker->port(), runKey), 401);
+        QCOMPARE(statusWith(broker->port(), localKey), 200);
     }
 
     void aGivenKeyReplacesThePrimaryForOneRun()

@@ -40,16 +40,17 @@ private slots:
     void findsABrokerOnlyWhileItRuns()
     {
         const QTemporaryDir folder;
+        const RootKeys keys = RootKeys::random();
+        writeKeys(folder.path(), keys);
         ConnectionString address = ConnectionString::emulator();
-        address.key = randomKey();
         address.port = 1234;
 
         std::optional<AddressFile> running(std::in_place, folder.path(), address);
         const std::optional<ConnectionString> found = findRunningBroker(folder.path());
         QVERIFY(found);
         QCOMPARE(found->port, 1234);
-        QCOMPARE(found->key, address.key);
-        QVERIFY(!QFile::permissions(folder.filePath("address")).testAnyFlags(QFile::ReadGroup | QFile::ReadOther));
+        QCOMPARE(found->key, keys.local);
+        QVERIFY(!test::contentsOf(folder.filePath("address")).contains(keys.local.toUtf8()));
 
         running.reset();
         QVERIFY(!findRunningBroker(folder.path()));

@@ -132,6 +132,7 @@ void RunHistory::showRuns()
         const QSignalBlocker blocker(m_table);
         m_table->setAutoScroll(false); // The user may be reading elsewhere.
         fillFlowTable(*m_table, rows);
+        m_table->resizeColumnToContents(0);
         m_table->setCurrentCell(chosen == m_runs.end() ? 0 : static_cast<int>(chosen - m_runs.begin()), 0);
         m_table->setAutoScroll(true);
     }

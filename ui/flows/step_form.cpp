@@ -127,7 +127,8 @@ void StepForm::addRow(QFormLayout& form, const FlowField& field, const Catalog& 
     named(row.editor, field.key, field.label)->setAccessibleDescription(field.help);
     row.note->setObjectName(QString(field.key) + "Note");
     row.note->setWordWrap(true);
-    row.note->setContentsMargins(0, 0, 0, 8);
+    row.note->setAlignment(Qt::AlignTop);
+    row.note->setContentsMargins(0, 0, 0, 4);
     addLabelled(form, field.label, row.editor, row.note);
 }
 
