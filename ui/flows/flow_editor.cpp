@@ -106,7 +106,7 @@ QWidget* FlowEditor::makeFormArea()
     column->addWidget(m_help);
     column->addSpacing(8);
     column->addLayout(m_formSlot);
-    column->addStretch();
+    column->addStretch(1);
     return scrolling(content);
 }
 

@@ -33,7 +33,7 @@ FlowOverview::FlowOverview(QWidget* parent)
     column->addSpacing(10);
     column->addWidget(headingLabel(tr("Start from a template"), 1.1));
     column->addLayout(makeTemplates());
-    column->addStretch();
+    column->addStretch(1);
     tightLayout<QVBoxLayout>(this)->addWidget(scrolling(content));
 
     const auto choose = [this](const QModelIndex& index) {

@@ -40,7 +40,7 @@ QWidget* scrollingTab(QLayout* first, QLayout* second)
     column->setContentsMargins(16, 10, 16, 14);
     column->addLayout(first);
     column->addLayout(second);
-    column->addStretch();
+    column->addStretch(1);
     return scrolling(content);
 }
 
