@@ -53,8 +53,12 @@ Warn warningOf(const EntityDescription& entity, QStringList& warnings)
 
 void readSetting(const Setting& setting, const QString& text, EntitySettings& settings, const Warn& warn)
 {
-    const bool isForward = QByteArrayView(setting.key).startsWith("forward");
-    setting.setText(settings, isForward ? resourcePath(text) : text);
+    static const QRegularExpression emptyFraction(R"(\.0\z)");
+    if (std::holds_alternative<qint64 EntitySettings::*>(setting.member)) {
+        setting.setText(settings, QString(text).remove(emptyFraction));
+    } else {
+        setting.setText(settings, QByteArrayView(setting.key).startsWith("forward") ? resourcePath(text) : text);
+    }
     const EntitySettings given = settings;
     clampSetting(setting, settings);
     if (setting.differs(given, settings)) {

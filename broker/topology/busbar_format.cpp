@@ -3,6 +3,7 @@
 #include "model/settings.h"
 #include "topology/flows.h"
 #include "topology/items.h"
+#include "topology/loose_object.h"
 #include "topology/order.h"
 
 namespace busbar::topology {
@@ -19,16 +20,20 @@ const Json& fieldOf(JsonFields& fields, const char* key)
     return field ? *field : absent;
 }
 
-/// In a file, the settings stand beside the name.
+/// In a file, the settings stand beside the name, and numbers and booleans may be in quotes.
 EntitySettings readInlineSettings(EntityKind kind, JsonFields& fields)
 {
-    Json settings = Json::object();
+    EntitySettings settings;
     for (const Setting& setting : settingsOf(kind)) {
-        if (const Json* value = fields.find(setting.key)) {
-            settings[setting.key] = *value;
+        const Json& value = fieldOf(fields, setting.key);
+        if (value.is_structured()) {
+            throw Error(ErrorKind::InvalidArgument, QString("%1 must be a single value.").arg(setting.key));
+        }
+        if (!value.is_null()) {
+            setting.setText(settings, scalarText(value));
         }
     }
-    return settingsFromJson(kind, settings);
+    return settings;
 }
 
 void readEntities(const Json& list, EntityKind kind, const Address& topic, Topology& topology)

@@ -89,6 +89,18 @@ private slots:
         QCOMPARE(run({"diff", file}).status, 0);
     }
 
+    void aRemoteNamespaceGetsTheCatchAllAsARuleOnceUnlocked()
+    {
+        const QString file = fileOf("shop.json", changedShop);
+        QCOMPARE(run({"apply", file, "--remote", "--dry-run"}).status, 0);
+        QCOMPARE(test::unmentioned(run({"apply", file, "--remote"}).errors, {"--unlock"}), "");
+        QCOMPARE(stored(), test::shopTopology());
+
+        QCOMPARE(run({"apply", file, "--remote", "--unlock", "--prune"}).status, 0);
+        QCOMPARE(m_broker->info("orders/subscriptions/rest").description.rules.at(0).name, "catch-all");
+        QCOMPARE(run({"diff", file, "--remote"}).output, "0 to create, 0 to update, 0 to delete, 5 unchanged.\n");
+    }
+
     void anObstacleStopsEverything()
     {
         const ProgramRun refused = run({"apply", fileOf("fixed.json", withoutSessions)});

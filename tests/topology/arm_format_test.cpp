@@ -214,6 +214,8 @@ private slots:
                                        << QStringList{"queue 'q'", "forwardTo", "reference()"};
         QTest::newRow("misspelt type") << armResource("/topics/subscriptions/filters", "ns/t/s/r")
                                        << QStringList{"'ns/t/s/r'", "subscriptions/rules"};
+        QTest::newRow("misspelt child") << armResource("/topics", "ns/u", "`resources`: [{`type`: `subscriptions.`}]")
+                                        << QStringList{"subscriptions.' is unknown"};
         QTest::newRow("misspelt forward") << armResource("/queues", "ns/q", "`properties`: {`forwardsTo`: `t`}")
                                           << QStringList{"queue 'q'", "ForwardTo"};
         QTest::newRow("too few names") << armResource("/topics/subscriptions", "ns/s") << QStringList{"3 parts"};

@@ -129,6 +129,14 @@ private slots:
 )");
     }
 
+    void numbersAndBooleansMayBeInQuotes()
+    {
+        const QByteArray file =
+            R"({"busbarTopology": 1, "queues": [{"name": "q", "maxDeliveryCount": "3", "requiresSession": "true"}]})";
+        QCOMPARE(topology::read(file).topology.entities.at(0).settings,
+                 EntitySettings({.maxDeliveryCount = 3, .requiresSession = true}));
+    }
+
     void mistakesAreErrorsThatSayWhere_data()
     {
         const auto file = [](const QByteArray& rest) { return R"({"busbarTopology": 1, )" + rest + "}"; };

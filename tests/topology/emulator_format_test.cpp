@@ -77,6 +77,7 @@ private slots:
         QTest::newRow("trailing commas") << configWithQueue(R"("Properties": {"MaxDeliveryCount": 7,
             "RequiresSession": true, // "ForwardTo": "x"
             /* , */ },)");
+        QTest::newRow("fraction") << QByteArray(tidy).replace("7", "7.0");
         QTest::newRow("lower case") << tidy.toLower();
         QTest::newRow("UTF-16") << QByteArray(
             QStringEncoder(QStringEncoder::Utf16, QStringEncoder::Flag::WriteBom)(QString::fromUtf8(tidy)));

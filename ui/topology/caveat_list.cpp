@@ -22,7 +22,7 @@ void CaveatList::setCaveats(const QStringList& errors, const QStringList& warnin
     for (qsizetype index = 0; index < std::min(all.size(), mostShown); ++index) {
         notes.push_back({index < errors.size() ? Mark{"circle-x", ui::State::Error, {}}
                                                : Mark{"triangle-alert", ui::State::Warning, {}},
-                         all[index].left(longest)});
+                         all[index].left(1).toUpper() + all[index].mid(1, longest)});
     }
     if (all.size() > mostShown) {
         notes.push_back(

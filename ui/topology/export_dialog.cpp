@@ -59,6 +59,8 @@ ExportDialog::ExportDialog(client::Namespace& source, QWidget* parent)
     auto* buttons = new QDialogButtonBox(QDialogButtonBox::Close);
     m_copy = named(buttons->addButton(tr("C&opy"), QDialogButtonBox::ActionRole), "copyExport", tr("Copy"));
     m_save = named(buttons->addButton(tr("&Save…"), QDialogButtonBox::AcceptRole), "saveExport", tr("Save"));
+    buttons->button(QDialogButtonBox::Close)->setAutoDefault(false);
+    m_copy->setAutoDefault(false);
     m_save->setDefault(true);
 
     QLabel* label = plainLabel(tr("&Format"));

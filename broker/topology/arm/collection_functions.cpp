@@ -55,7 +55,7 @@ Datum slice(Call& call, qint64 from, qint64 to)
 
 Datum single(Call& call, qint64 index)
 {
-    const Datum part = slice(call, index, index + 1);
+    Datum part = slice(call, index, index + 1);
     if (part.is(Datum::Type::Text)) {
         return part;
     }

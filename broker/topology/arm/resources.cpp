@@ -104,7 +104,11 @@ private:
             return;
         }
         const QString ownType = scope.evaluate(scope.field(resource, "type"), place.bound).text().trimmed();
-        const bool isChild = !ownType.section(u'/', 0, 0).contains(u'.');
+        const bool isChild = !ownType.contains(u'/') || !ownType.section(u'/', 0, 0).contains(u'.');
+        if (isChild && place.parentType.isEmpty()) {
+            fail(QString("The type '%1' needs its provider, as in %2.")
+                     .arg(ownType.left(200), typeOf(ResourceKind::Queue)));
+        }
         const QString type = isChild ? place.parentType + u'/' + ownType : ownType;
         m_budget.spend(10 + type.size() / 8);
         const std::optional<ResourceKind> kind = isServiceBus(type) ? kindOfType(type) : std::nullopt;

@@ -136,7 +136,7 @@ Datum Scope::valueOfParameter(const Definition& definition)
     if (argument.find("reference")) {
         fail(QString("The parameter '%1' comes from a key vault, which Busbar cannot read.").arg(definition.name));
     }
-    const Datum given = argument.find("value").value_or(Datum().assuming(argument.assumptions()));
+    Datum given = argument.find("value").value_or(Datum().assuming(argument.assumptions()));
     if (given.is(Datum::Type::Text) && !type.endsWith("string")) {
         m_budget.spend(given.text().size() / 2);
         try {

@@ -198,7 +198,7 @@ private slots:
         explorer.trigger("export");
         choose(explorer, "exportFormat", "Bicep");
         UI_VERIFY(explorer.find<QPlainTextEdit>("exportText")->toPlainText().startsWith("param namespaceName"));
-        QCOMPARE(unmentioned(caveatsOf(explorer), {"rule 'due'", "$Default"}), "");
+        QCOMPARE(unmentioned(caveatsOf(explorer), {"Rule 'due'", "$Default"}), "");
         QVERIFY(!explorer.find<QPushButton>("saveExport")->isEnabled());
         screenshotBoth(explorer.window(), "topology-export");
 
