@@ -17,7 +17,7 @@ std::vector<TextTable::Cell> eventCells(const TraceEvent& event)
 {
     return {{formatTime(event.at), State::Muted},
             {event.messageId},
-            {placeOf(event.entity)},
+            {placeOf(event)},
             {event.summary(), {}, markOf(event.kind).icon()}};
 }
 

@@ -39,6 +39,14 @@ double roundTop(const std::vector<Plot::Line>& lines)
     return *std::ranges::lower_bound(tops, peak);
 }
 
+/// Whole minutes, in steps, so that a young window's first seconds are not squeezed into a corner.
+qsizetype spanOf(const std::vector<Plot::Line>& lines)
+{
+    constexpr qsizetype minute = std::chrono::minutes(1) / History::step;
+    const qsizetype known = lines.empty() ? 0 : lines.front().values.size();
+    return std::min<qsizetype>(((known / minute) + 1) * minute, History::steps);
+}
+
 } // namespace
 
 Plot::Plot(const QString& objectName, const QString& title)
@@ -64,6 +72,7 @@ void Plot::paintEvent(QPaintEvent*)
 {
     QPainter painter(this);
     const double top = roundTop(m_lines);
+    const auto span = static_cast<double>(spanOf(m_lines));
     const int text = fontMetrics().height();
     const int left = plotMargin + fontMetrics().horizontalAdvance(plottedNumber(top)) + 8;
     const QRectF area = rect().adjusted(left, text + 20, -plotMargin, -text - 8);
@@ -74,13 +83,16 @@ void Plot::paintEvent(QPaintEvent*)
     for (const Line& line : m_lines) {
         QPolygonF points;
         for (qsizetype age = line.values.size(); const double value : line.values) {
-            points.append({area.right() - (area.width() * static_cast<double>(--age) / History::steps),
+            points.append({area.right() - (area.width() * static_cast<double>(--age) / span),
                            area.bottom() - (area.height() * value / top)});
         }
         // The first line is wider, so that it shows from under one with the same values.
         painter.setPen(QPen(stateColor(line.state), &line == &m_lines.front() ? 2.5 : 1.2, Qt::SolidLine, Qt::RoundCap,
                             Qt::RoundJoin));
         painter.drawPolyline(points);
+        if (!points.isEmpty()) {
+            painter.drawEllipse(points.last(), 1, 1);
+        }
     }
 }
 
@@ -110,7 +122,7 @@ void Plot::drawAxes(QPainter& painter, const QRectF& area, double top) const
         painter.drawText(QRectF(0, y - (text / 2), area.left() - 6, text), Qt::AlignRight, plottedNumber(top * share));
     }
     const QRectF below(area.left(), area.bottom() + 3, area.width(), text);
-    painter.drawText(below, Qt::AlignLeft, tr("%1 ago").arg(formatDuration(History::step * History::steps)));
+    painter.drawText(below, Qt::AlignLeft, tr("%1 ago").arg(formatDuration(History::step * spanOf(m_lines))));
     painter.drawText(below, Qt::AlignRight, tr("now"));
 }
 

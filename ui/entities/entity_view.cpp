@@ -160,6 +160,7 @@ void EntityView::showDestination(const Destination& destination)
             m_tabBar->removeTab(0);
         }
         std::ranges::for_each(m_tabs, [this](Tab tab) { m_tabBar->addTab(tabName(tab)); });
+        m_tabBar->updateGeometry(); // Qt 6.4 leaves this out while the bar is hidden.
     }
     // A topic's scheduled messages are not what someone who was reading a queue wants to see.
     const bool keepsTab = m_tab != Tab::Messages || wasTopic;

@@ -54,6 +54,7 @@ RoutingPage::RoutingPage(client::Namespace& broker, Catalog& catalog, Workbench&
     rows->addWidget(makeDiagramPane());
     rows->addWidget(m_checks);
     rows->setStretchFactor(0, 1);
+    rows->setStretchFactor(1, 1);
     rows->setSizes({410, 190});
     rememberLayout(rows, "routing/rows");
     auto* columns = new QSplitter;

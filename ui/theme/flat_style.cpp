@@ -78,6 +78,20 @@ void drawCheckBox(const QStyleOption* option, QPainter* painter)
     painter->restore();
 }
 
+void drawRadioButton(const QStyleOption* option, QPainter* painter)
+{
+    const QPalette& palette = option->palette;
+    const bool on = has(option, QStyle::State_On);
+    const qreal ring = on ? 4 : 1;
+    const QColor fill = (has(option, QStyle::State_Enabled) ? palette.highlight() : palette.text()).color();
+    painter->save();
+    painter->setRenderHint(QPainter::Antialiasing);
+    painter->setPen(QPen(on ? fill : blend(borderColor(option), palette.text().color(), 0.2F), ring));
+    painter->setBrush(on ? palette.highlightedText() : palette.base());
+    painter->drawEllipse(QRectF(option->rect).adjusted(ring / 2, ring / 2, -ring / 2, -ring / 2));
+    painter->restore();
+}
+
 } // namespace
 
 FlatStyle::FlatStyle() : QProxyStyle("Fusion") {}
@@ -108,6 +122,9 @@ void FlatStyle::drawPrimitive(PrimitiveElement element, const QStyleOption* opti
     case PE_IndicatorCheckBox:
     case PE_IndicatorItemViewItemCheck:
         drawCheckBox(option, painter);
+        break;
+    case PE_IndicatorRadioButton:
+        drawRadioButton(option, painter);
         break;
     case PE_IndicatorBranch: {
         QStyleOption branch = *option;
@@ -199,6 +216,9 @@ void FlatStyle::drawComplexControl(ComplexControl control, const QStyleOptionCom
     }
     if (control != CC_ScrollBar) {
         QProxyStyle::drawComplexControl(control, option, painter, widget);
+        if (control == CC_SpinBox) { // Fusion's own frame is lost in the dark scheme.
+            drawBox(painter, option->rect.adjusted(0, 1, 0, -1), Qt::transparent, borderColor(option));
+        }
         return;
     }
     const QColor track = option->palette.window().color();
@@ -217,7 +237,6 @@ QSize FlatStyle::sizeFromContents(ContentsType type, const QStyleOption* option,
     case CT_LineEdit:
     case CT_ComboBox:
     case CT_SpinBox:
-
     case CT_ItemViewItem:
         return size.expandedTo({0, option->fontMetrics.height() + 10});
     case CT_HeaderSection:

@@ -8,6 +8,7 @@
 
 #include <QLineEdit>
 #include <QPushButton>
+#include <QToolButton>
 
 namespace busbar::ui {
 namespace {
@@ -46,11 +47,12 @@ AdvanceDialog::AdvanceDialog(client::Namespace& broker, QWidget* parent)
     row->addWidget(plainLabel(m_amount->accessibleName()));
     row->addWidget(m_amount, 1);
     for (const QString preset : {"1 min", "10 min", "1 h", "1 d", "14 d", "90 d"}) {
-        auto* button = new QPushButton(preset);
-        button->setAutoDefault(false);
+        auto* button = new QToolButton;
+        button->setText(preset);
+        button->setAutoRaise(true);
         button->setFocusPolicy(Qt::NoFocus);
         row->addWidget(button);
-        connect(button, &QPushButton::clicked, this, [this, preset] { m_amount->setText(preset); });
+        connect(button, &QToolButton::clicked, this, [this, preset] { m_amount->setText(preset); });
     }
     m_effects->setFrameShape(QFrame::StyledPanel);
     m_banner->setObjectName("advanceBanner");

@@ -62,7 +62,7 @@ FaultDialog::FaultDialog(client::Diagnostics& diagnostics, const Catalog& catalo
     m_form->addRow(tr("Calls"), calls);
     m_form->addRow(m_share->accessibleName(), m_share);
     m_form->addRow(m_count->accessibleName(), m_count);
-    addSentence(tr("It strikes your programs' calls, never this window's. A topic includes its subscriptions."));
+    addSentence(tr("It strikes your programs' calls, never this window's."));
     addContent(fields);
     addContent(m_banner);
     chainTabOrder(this);

@@ -87,7 +87,8 @@ std::map<QString, std::vector<const TraceEvent*>> lastEventsOf(const Journey& jo
         }
         std::vector<const TraceEvent*>& here = copies[event.entity.entity().key()];
         std::erase_if(here, [&](const TraceEvent* last) {
-            const bool fellDue = last->kind == TraceKind::Scheduled && event.kind == TraceKind::Activated; // Renumbered.
+            const bool fellDue =
+                last->kind == TraceKind::Scheduled && event.kind == TraceKind::Activated; // Renumbered.
             return fellDue || last->sequenceNumber == event.sequenceNumber;
         });
         here.push_back(&event);
@@ -172,6 +173,11 @@ QString placeOf(const Address& entity)
                                              : QObject::tr("%1 (dead letters)").arg(shortName(entity));
 }
 
+QString placeOf(const TraceEvent& event)
+{
+    return placeOf(event.kind == TraceKind::DeadLettered ? event.entity.entity() : event.entity);
+}
+
 QString nameOf(const Journey& journey)
 {
     const QString id = journey.message ? journey.message->messageId.value_or(QString()) : QString();
@@ -233,7 +239,7 @@ Timeline::Timeline(const Journey& journey, const QString& filter)
 
 void Timeline::addEvent(const TraceEvent& event, Time start)
 {
-    QStringList facts{placeOf(event.entity)};
+    QStringList facts{placeOf(event)};
     if (event.sequenceNumber > 0) {
         facts.append(QString("#%1").arg(event.sequenceNumber));
     }

@@ -9,6 +9,7 @@ namespace busbar::ui {
 
 Mark markOf(TraceKind kind);
 QString placeOf(const Address& entity); ///< `orders › billing`, `work (dead letters)`
+QString placeOf(const TraceEvent& event);
 QString nameOf(const Journey& journey); ///< Its MessageId, if it has one.
 
 /// Where its copies are now, or how they ended, the worst first.

@@ -80,6 +80,7 @@ void JourneyView::setJourney(const Journey& journey)
     if (std::exchange(m_journey, journey).id != journey.id) {
         m_timeline->setCurrentRow(-1);
         m_timeline->scrollToTop();
+        m_filter->clear();
     }
     Message rest = journey.message.value_or(Message());
     rest.messageId.reset();

@@ -53,8 +53,7 @@ RemoteDialog::RemoteDialog(QStringList takenNames, QWidget* parent)
 
     auto* fields = new QWidget;
     fields->setLayout(m_form);
-    addSentence(
-        tr("Azure Service Bus, Microsoft's emulator or another Busbar. It stays read-only until you unlock it."));
+    addSentence(tr("Azure, Microsoft's emulator or another Busbar. It is read-only until you unlock it."));
     addContent(fields);
     addContent(m_banner);
     setMinimumWidth(fontMetrics().averageCharWidth() * 90);
