@@ -1,8 +1,8 @@
+#include "support/http_client.h"
 #include "support/registry.h"
 #include "support/running_broker.h"
 #include "tests/ui/memory_keychain.h"
 #include "tests/ui/steps.h"
-#include "ui/rules/note_list.h"
 
 #include <QtWidgets>
 
@@ -73,6 +73,39 @@ private slots:
         QVERIFY(bannerText(explorer, "notice").contains("is not kept"));
         UI_VERIFY(treeRows(explorer).contains("work: 0 messages"));
         QVERIFY(!everySetting().contains("remotes"));
+    }
+
+    void signsInWithTheAzLoginAndNeedsNoKeychain()
+    {
+#ifdef Q_OS_WIN
+        QSKIP("The stand-in for az is a shell script.");
+#endif
+        const QTemporaryDir folder;
+        const Time expiry = wallTime() + std::chrono::hours(1);
+        QFile az(folder.filePath("az"));
+        QVERIFY(az.open(QIODevice::WriteOnly) && az.setPermissions(QFile::ReadOwner | QFile::ExeOwner));
+        az.write("#!/bin/sh\necho '{\"accessToken\": \"" + entraToken(expiry) +
+                 "\", \"expires_on\": " + QByteArray::number(expiry.time_since_epoch().count() / 1000) + "}'\n");
+        az.close();
+        const auto restore = qScopeGuard([path = qgetenv("PATH")] { qputenv("PATH", path); });
+        qputenv("PATH", folder.path().toLocal8Bit());
+
+        RunningBroker remote(
+            host::Options{.dataFolder = folder.filePath("data"), .topology = oneQueue(), .ports = {0}});
+        Explorer explorer;
+        explorer.keychain().present = false;
+        explorer.trigger("addRemote");
+        explorer.click("byLogin");
+        explorer.find<QLineEdit>("remoteHost")->setText(QString("localhost:%1").arg(remote.port()));
+        explorer.find<QLineEdit>("remoteName")->setText("staging");
+        explorer.find<QLineEdit>("remoteCaFile")->setText(remote.certificatePath());
+        screenshotBoth(explorer.window(), "remote-login");
+        explorer.click("accept");
+        UI_VERIFY(treeRows(explorer).contains("work: 0 messages"));
+
+        explorer.restartWindow();
+        clickInTree(explorer, "staging");
+        UI_VERIFY(treeRows(explorer).contains("work: 0 messages"));
     }
 
     void offersToForgetWhatTheKeychainHasLost()

@@ -148,7 +148,9 @@ void Catalog::take(const client::Changes& changes)
         const auto [known, isNew] = m_entities.try_emplace(keyOf(address), entity);
         if (isNew) {
             change.added.push_back(address);
-        } else if (known->second.description.kind != entity.description.kind) {
+            continue;
+        }
+        if (known->second.description.kind != entity.description.kind) {
             removed.emplace(known->first, address);
             change.added.push_back(address);
         } else {

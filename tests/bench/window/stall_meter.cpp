@@ -54,7 +54,7 @@ void measure(const QString& title, const std::function<void()>& act, const std::
     });
     act();
     ticks.start(1ms);
-    QTimer::singleShot(10min, &loop, &QEventLoop::quit);
+    QTimer::singleShot(5min, &loop, &QEventLoop::quit);
     loop.exec();
     if (!took) {
         throw Error(ErrorKind::Timeout, title + " did not finish.");

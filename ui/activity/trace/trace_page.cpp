@@ -72,6 +72,7 @@ void TracePage::reveal(const QString& item)
         m_search->selectAll();
     } else {
         m_search->setText(item);
+        m_search->setFocus();
         m_stack->setCurrentWidget(m_nothing); // The last search's journey would pass for this one's.
         m_nothing->setText(tr("Looking…"), {});
         startSearch();
@@ -125,16 +126,17 @@ void TracePage::showResult(const Result<TraceResult>& result)
 void TracePage::readChosenJourney()
 {
     const QString id = m_related->chosenId();
-    broker().diagnostics()->journey(id, {this, [this, id](const Result<Journey>& journey) {
-                                             if (journey.ok() &&
-                                                 id == m_related->chosenId()) { // The next search tells of any failure.
-                                                 m_journey->setJourney(journey.value());
-                                                 m_stack->setCurrentWidget(m_found);
-            if (m_search->text() == id && !m_search->isModified()) { // The trace's own ids mean nothing to a user.
-                m_search->setText(journey.value().message.value_or(Message()).messageId.value_or(id));
-            }
-                                             }
-                                         }});
+    broker().diagnostics()->journey(
+        id,
+        {this, [this, id](const Result<Journey>& journey) {
+             if (journey.ok() && id == m_related->chosenId()) { // The next search tells of any failure.
+                 m_journey->setJourney(journey.value());
+                 m_stack->setCurrentWidget(m_found);
+                 if (m_search->text() == id && !m_search->isModified()) { // The trace's own ids mean nothing to a user.
+                     m_search->setText(journey.value().message.value_or(Message()).messageId.value_or(id));
+                 }
+             }
+         }});
 }
 
 } // namespace busbar::ui
