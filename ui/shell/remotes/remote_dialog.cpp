@@ -83,6 +83,7 @@ client::RemoteTarget RemoteDialog::target() const
     client::RemoteTarget target = client::RemoteTarget::parse(text, m_caFile->text().trimmed());
     if (const QString tenant = m_tenant->text().trimmed(); byLogin && !tenant.isEmpty()) {
         target.tenant = tenant;
+        return client::RemoteTarget::parse(target.toString(), target.caFile); // Checks the tenant too.
     }
     return target;
 }
