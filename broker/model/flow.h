@@ -126,8 +126,6 @@ Json toJson(const Flow& flow); ///< Leaves out the fields that have their defaul
 template <>
 Flow fromJson<Flow>(const Json& json); ///< Checks keys and types; validate() checks the rest.
 
-Json toJson(const FlowInfo& info);
-template <>
-FlowInfo fromJson<FlowInfo>(const Json& json);
+BUSBAR_DECLARE_JSON(FlowInfo);
 
 } // namespace busbar

@@ -76,12 +76,7 @@ struct FlowNotification {
     QString text;
 };
 
-Json toJson(const FlowRun& run);
-template <>
-FlowRun fromJson<FlowRun>(const Json& json);
-
-Json toJson(const FlowNotification& notification);
-template <>
-FlowNotification fromJson<FlowNotification>(const Json& json);
+BUSBAR_DECLARE_JSON(FlowRun);
+BUSBAR_DECLARE_JSON(FlowNotification);
 
 } // namespace busbar

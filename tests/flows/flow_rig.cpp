@@ -29,10 +29,18 @@ FlowRig::FlowRig(Storage storage)
     m_options.key = "owner-key-of-the-test";
     m_options.topology = Topology{{{EntityKind::Queue, {"in"}}, {EntityKind::Queue, {"out"}}}};
     restart();
-    m_options.ports = {m_broker->port()};
 }
 
 void FlowRig::stop()
+{
+    const quint16 port = m_broker->port();
+    shutDown();
+    if (!m_reservation.bind(QHostAddress::LocalHost, port)) {
+        throw Error(ErrorKind::InUse, m_reservation.errorString());
+    }
+}
+
+void FlowRig::shutDown()
 {
     m_flows.reset();
     m_space.reset();
@@ -41,7 +49,9 @@ void FlowRig::stop()
 
 void FlowRig::restart()
 {
-    stop();
+    shutDown();
+    m_options.ports = {m_reservation.localPort()};
+    m_reservation.abort();
     m_broker.emplace(m_options);
     m_broker->withEngine([](engine::Engine& engine) { engine.clock().setPaused(true); });
     m_space = client::connectTo(m_broker->ownerConnectionString());

@@ -26,8 +26,10 @@ public:
     enum Storage { InMemory, OnDisk };
     explicit FlowRig(Storage storage = InMemory);
 
-    /// On the same port and folder.
+    /// On the same folder and, after stop(), the same port.
     void restart();
+
+    /// Its port then refuses connections, and stays reserved.
     void stop();
 
     RunningBroker& broker() { return *m_broker; }
@@ -59,6 +61,9 @@ public:
     WebService service;
 
 private:
+    void shutDown();
+
+    QTcpSocket m_reservation;
     QTemporaryDir m_folder;
     host::Options m_options = RunningBroker::defaults();
     std::optional<RunningBroker> m_broker;

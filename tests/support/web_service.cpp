@@ -1,6 +1,5 @@
 #include "support/web_service.h"
 
-#include <QTcpSocket>
 #include <QTest>
 
 namespace busbar::test {
@@ -13,7 +12,10 @@ WebService::WebService()
                     [this, socket, received = QByteArray()]() mutable { serve(socket, received); });
         }
     });
-    listen();
+    if (!m_server.listen(QHostAddress::LocalHost)) {
+        throw Error(ErrorKind::InUse, m_server.errorString());
+    }
+    m_port = m_server.serverPort();
 }
 
 QString WebService::host() const
@@ -21,12 +23,12 @@ QString WebService::host() const
     return "127.0.0.1:" + QString::number(m_port);
 }
 
-void WebService::listen()
+void WebService::stop()
 {
-    if (!m_server.listen(QHostAddress::LocalHost, m_port)) {
-        throw Error(ErrorKind::InUse, m_server.errorString());
+    m_server.close();
+    if (!m_reservation.bind(QHostAddress::LocalHost, m_port)) {
+        throw Error(ErrorKind::InUse, m_reservation.errorString());
     }
-    m_port = m_server.serverPort();
 }
 
 WebService::Request WebService::waitForRequest(std::size_t count)

@@ -4,6 +4,7 @@
 
 #include <QMap>
 #include <QTcpServer>
+#include <QTcpSocket>
 
 #include <deque>
 
@@ -32,9 +33,8 @@ public:
     QString host() const; ///< `127.0.0.1:PORT`
     QString url(const QString& path) const { return "http://" + host() + path; }
 
-    /// Connections are then refused, until it listens again on the same port.
-    void stop() { m_server.close(); }
-    void listen();
+    /// Its port then refuses connections, and stays reserved.
+    void stop();
 
     /// Runs the event loop until that many have come, and returns the last of them. Throws Error after a generous time.
     Request waitForRequest(std::size_t count);
@@ -46,6 +46,7 @@ private:
     void serve(QTcpSocket* socket, QByteArray& received);
 
     QTcpServer m_server;
+    QTcpSocket m_reservation;
     quint16 m_port = 0;
 };
 
