@@ -15,7 +15,7 @@ from checks import (REPOSITORY, WORK, check_main_job, check_version, check_windo
 
 DATA = "/home/user/.local/share/busbar"
 CLONE_NEWNET = 0x40000000
-NOT_LOOPBACK = "192.0.2.1"
+NOT_LOOPBACK = "198.51.100.1"
 
 
 class Root:
@@ -110,6 +110,8 @@ def own_network() -> Iterator[None]:
         expect(libc.unshare(CLONE_NEWNET) == 0, "the proof has a network of its own")
         try:
             run("ip", "link", "set", "lo", "up")
+            interfaces = [link["ifname"] for link in json.loads(run("ip", "-json", "link", "show", "up"))]
+            expect(interfaces == ["lo"], "loopback is its only interface")
             run("ip", "address", "add", f"{NOT_LOOPBACK}/32", "dev", "lo")
             yield
         finally:
