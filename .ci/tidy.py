@@ -2,7 +2,7 @@
 
 Usage: tidy.py BUILD_FOLDER [SOURCE_FOLDER...]
 
-Nearly all of clang-tidy's time goes into Qt's and the standard library's headers, so each folder is checked as one
+Most of clang-tidy's time goes into reading Qt's and the standard library's headers, so each folder is checked as one
 translation unit. Names in anonymous namespaces must therefore be unique within a folder.
 """
 
@@ -19,7 +19,7 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
 CACHE = Path(os.environ.get("XDG_CACHE_HOME", Path.home() / ".cache")) / "busbar" / "tidy"
-TIDY = "clang-tidy-19"
+TIDY = "clang-tidy-22"  # The first that does not also check those headers, which takes three times as long.
 
 
 @dataclass

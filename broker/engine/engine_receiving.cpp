@@ -165,7 +165,7 @@ void Engine::setSessionState(const Address& source, const QString& sessionId, st
                              Transaction* transaction)
 {
     checkSessionState(m_parts->catalog.use(source), state);
-    const auto apply = [=, this] {
+    const auto apply = [this, source, sessionId, state = std::move(state)] {
         Sessions& sessions = m_parts->catalog.useQueue(source).sessions();
         sessions.setState(sessions.locked(sessionId), state);
     };

@@ -38,7 +38,7 @@ rules::ContentMatcher matcherFor(const Queue& queue, MessageSelection selection)
 /// Reads the entries' messages, and answers with what `work` makes of them on another thread.
 template <typename T>
 void digest(Storage& storage, QObject* context, const std::vector<Picked>& picked,
-            std::function<T(const std::vector<Delivery>&)> work, Reply<T> reply)
+            const std::function<T(const std::vector<Delivery>&)>& work, Reply<T> reply)
 {
     std::vector<StampedEntry> entries;
     entries.reserve(picked.size());

@@ -155,22 +155,23 @@ std::vector<TraceEvent> recentEvents(const Trace& trace, qint64 after, qint64 co
     std::vector<TraceEvent> events;
     QHash<QString, Address> addresses;
     QMultiHash<JourneyId, std::size_t> withoutId;
-    qint64 number = trace.firstNumber() + std::ssize(trace.events());
-    for (auto event = trace.events().rbegin(); event != trace.events().rend(); ++event) {
-        if (--number > after && std::ssize(events) < std::min(count, maxCount)) {
-            const Address address = addressOf(*event, addresses);
-            if ((!onlyProblems || isProblem(event->kind)) && (!entity || entity->includes(address))) {
-                withoutId.insert(event->journey, events.size());
-                events.push_back(shownEvent(*event, number, address));
+    for (qint64 index = std::ssize(trace.events()) - 1; index >= 0; --index) {
+        const Trace::Event& event = trace.events()[static_cast<std::size_t>(index)];
+        if (const qint64 number = trace.firstNumber() + index;
+            number > after && std::ssize(events) < std::min(count, maxCount)) {
+            const Address address = addressOf(event, addresses);
+            if ((!onlyProblems || isProblem(event.kind)) && (!entity || entity->includes(address))) {
+                withoutId.insert(event.journey, events.size());
+                events.push_back(shownEvent(event, number, address));
             }
         } else if (withoutId.isEmpty()) {
             break;
         }
-        if (!event->head.isEmpty() && withoutId.contains(event->journey)) {
-            for (const std::size_t index : withoutId.values(event->journey)) {
-                events[index].messageId = messageIdIn(event->head);
+        if (!event.head.isEmpty() && withoutId.contains(event.journey)) {
+            for (const std::size_t place : withoutId.values(event.journey)) {
+                events[place].messageId = messageIdIn(event.head);
             }
-            withoutId.remove(event->journey);
+            withoutId.remove(event.journey);
         }
     }
     std::ranges::reverse(events);
