@@ -1,6 +1,7 @@
 """Private Busbar and RabbitMQ servers on loopback, for the benchmark."""
 
 import base64
+import ctypes
 import json
 import os
 import shutil
@@ -67,8 +68,9 @@ class Broker(ABC):
         return self.statistic("status", "VmHWM" if peak else "VmRSS") / 1024
 
     def processor_seconds(self) -> float:
-        threads = Path(f"/proc/{self.server_id()}/task").glob("*/schedstat")
-        return sum(int(thread.read_text().split()[0]) for thread in threads) / 1e9
+        clock = ctypes.c_int()
+        ctypes.CDLL(None).clock_getcpuclockid(self.server_id(), ctypes.byref(clock))
+        return time.clock_gettime(clock.value)
 
     def load(self, count: int, target: str = "", source: str = "", size: int = 1024, window: int = 1000,
              keys: int = 1, sessions: bool = False, connections: int = 1, idle: int = 0) -> Timing:
