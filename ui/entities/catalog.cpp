@@ -1,6 +1,6 @@
 #include "ui/entities/catalog.h"
 
-#include <set>
+#include <QSet>
 
 namespace busbar::ui {
 namespace {
@@ -115,18 +115,19 @@ void Catalog::reload()
 
 void Catalog::replaceAll(const std::vector<EntityInfo>& entities)
 {
-    std::set<Key> present;
+    QSet<Key> present;
+    present.reserve(std::ssize(entities));
     for (const EntityInfo& entity : entities) {
         present.insert(keyOf(entity.description.address));
     }
-    client::Changes changes{entities, {}};
+    std::vector<Address> gone;
     for (const auto& [key, entity] : m_entities) {
         if (!present.contains(key)) {
-            changes.removed.push_back(entity.description.address);
+            gone.push_back(entity.description.address);
         }
     }
     m_loaded = true;
-    take(changes);
+    take({entities, gone});
 }
 
 void Catalog::take(const client::Changes& changes)
@@ -143,10 +144,13 @@ void Catalog::take(const client::Changes& changes)
     }
 
     CatalogChange change;
+    auto next = m_entities.begin(); // A whole list comes in order, and then needs no search.
     for (const EntityInfo& entity : changes.entities) {
         const Address& address = entity.description.address;
-        const auto [known, isNew] = m_entities.try_emplace(keyOf(address), entity);
-        if (isNew) {
+        const std::size_t before = m_entities.size();
+        const auto known = m_entities.try_emplace(next, keyOf(address), entity);
+        next = std::next(known);
+        if (m_entities.size() > before) {
             change.added.push_back(address);
             continue;
         }

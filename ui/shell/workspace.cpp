@@ -90,6 +90,7 @@ void Workspace::addSection(Section section, Pane* pane)
 std::vector<Section> Workspace::sections() const
 {
     std::vector<Section> sections;
+    sections.reserve(m_sections.size());
     for (const auto& [section, pane] : m_sections) {
         sections.push_back(section);
     }
