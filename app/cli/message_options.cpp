@@ -2,8 +2,7 @@
 
 #include "cli/console.h"
 #include "client/message_lines.h"
-
-#include <QStringDecoder>
+#include "topology/text.h"
 
 namespace busbar::cli {
 namespace {
@@ -70,13 +69,8 @@ Message messageFieldsOf(const Arguments& arguments, Message message)
 Message messageInFile(const QString& path)
 {
     const QByteArray bytes = readInput(path);
-    QStringDecoder decoder(QStringConverter::encodingForData(bytes).value_or(QStringConverter::Utf8));
-    const QString text = decoder(bytes);
     try {
-        if (decoder.hasError()) {
-            throw Error(ErrorKind::InvalidArgument, "This is not UTF-8 text. Save the file as UTF-8.");
-        }
-        return client::importedMessage(parseJson(text.toUtf8())).message;
+        return client::importedMessage(parseJson(topology::decodeText(bytes).toUtf8())).message;
     } catch (const Error& error) {
         throw error.within(path);
     }

@@ -1,4 +1,6 @@
+#include "client/azure/remote.h"
 #include "shop_commands.h"
+#include "support/answer.h"
 #include "support/http_client.h"
 #include "support/registry.h"
 
@@ -56,6 +58,15 @@ private slots:
         QCOMPARE(shop.run("fault --json").jsonLines().size(), 1U);
         shop.run("fault clear");
         QCOMPARE(shop.words("fault"), "");
+    }
+
+    void anAmqpClientIsListedWithItsLinks()
+    {
+        const test::ShopCommands shop;
+        const auto sender = client::connectRemote(client::RemoteTarget::parse(shop.broker.connectionString()));
+        sender->setReadOnly(false);
+        test::ask(*sender, &client::Namespace::send, Address{"invoices"}, std::vector<Message>(1));
+        VERIFY_SAYS(shop.words("clients"), "sender invoices 1 transfer");
     }
 
     void resetKeepsTheTopology()

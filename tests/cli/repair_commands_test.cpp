@@ -58,6 +58,8 @@ private slots:
                  "Copied 1 message from invoices/$deadletterqueue to orders/subscriptions/eu.");
         QCOMPARE(shop.words("messages move invoices 5 --to chats --action \"SET sys.SessionId = 'a'\""),
                  "Moved 1 message from invoices to chats.");
+        QCOMPARE(shop.words("messages cancel invoices --all --dry-run"),
+                 "Would cancel 3 messages in invoices (3 scheduled).");
         QCOMPARE(shop.words("messages cancel invoices 10"), "Cancelled 1 message in invoices (1 scheduled).");
         QCOMPARE(shop.words("messages activate invoices 11"), "Activated 1 message in invoices (1 scheduled).");
         QCOMPARE(shop.words("purge invoices --all --dry-run"),

@@ -40,9 +40,24 @@ MessageSelection requiredSelection(const Arguments& arguments)
     return selection;
 }
 
+/// So that `cancel --all` means all that are scheduled, and does not report the others as kept.
+std::vector<ShownState> statesThatSuit(ActionKind kind)
+{
+    if (kind == ActionKind::CancelSchedule) {
+        return {ShownState::Scheduled};
+    }
+    if (kind == ActionKind::Activate) {
+        return {ShownState::Deferred, ShownState::Scheduled};
+    }
+    return {};
+}
+
 ExitStatus runAction(ActionKind kind, const Arguments& arguments)
 {
     ActionRequest request{requiredSelection(arguments), {kind}};
+    if (!arguments.has("NUMBER") && !arguments.has("--state")) {
+        request.selection.states = statesThatSuit(kind);
+    }
     MessageAction& action = request.action;
     if (const std::optional<QString> target = arguments.read("--to", someText)) {
         action.target = Address::parse(*target);

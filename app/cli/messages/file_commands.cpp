@@ -55,12 +55,9 @@ ExitStatus runImportMessages(const Arguments& arguments)
         keepStandardInput(input);
         path = input.fileName();
     }
-    BrokerConnection broker(arguments);
-    printSendTotals(arguments, target,
-                    broker.work<client::SendTotals>([&](client::Job& job, const Reply<client::SendTotals>& reply) {
-                        client::importMessages(broker.space(), target, path, mode, job, reply);
-                    }));
-    return broker.wasInterrupted() ? ExitStatus::Failure : ExitStatus::Success;
+    return sendAndPrintTotals(arguments, target, [&](auto& space, auto& job, const auto& reply) {
+        client::importMessages(space, target, path, mode, job, reply);
+    });
 }
 
 } // namespace

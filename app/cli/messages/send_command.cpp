@@ -31,22 +31,14 @@ Message messageOf(const Arguments& arguments)
     return message;
 }
 
-ExitStatus sendRepeatedly(const Arguments& arguments, const Address& target, const Message& message, qint64 count)
-{
-    BrokerConnection broker(arguments);
-    printSendTotals(arguments, target,
-                    broker.work<client::SendTotals>([&](client::Job& job, const Reply<client::SendTotals>& reply) {
-                        client::sendCopies(broker.space(), target, message, count, job, reply);
-                    }));
-    return broker.wasInterrupted() ? ExitStatus::Failure : ExitStatus::Success;
-}
-
 ExitStatus runSend(const Arguments& arguments)
 {
     const Address target = entityOf(arguments);
     const Message message = messageOf(arguments);
     if (const std::optional<qint64> count = arguments.read("--repeat", wholeNumber(1, 1'000'000'000))) {
-        return sendRepeatedly(arguments, target, message, *count);
+        return sendAndPrintTotals(arguments, target, [&](auto& space, auto& job, const auto& reply) {
+            client::sendCopies(space, target, message, *count, job, reply);
+        });
     }
     const auto report = BrokerConnection(arguments).ask<client::SendReport>(&client::Namespace::sendAndReport, target,
                                                                             std::vector{message});

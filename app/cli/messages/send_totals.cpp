@@ -1,8 +1,10 @@
 #include "cli/messages/send_totals.h"
 
+#include "cli/broker_connection.h"
 #include "cli/console.h"
 
 namespace busbar::cli {
+namespace {
 
 void printSendTotals(const Arguments& arguments, const Address& target, const client::SendTotals& totals)
 {
@@ -25,6 +27,19 @@ void printSendTotals(const Arguments& arguments, const Address& target, const cl
         printNote(QString("No subscription's rules matched %1 of them, which went to the topic's catch-all.")
                       .arg(totals.unmatched));
     }
+}
+
+} // namespace
+
+ExitStatus sendAndPrintTotals(const Arguments& arguments, const Address& target, const BulkSend& start)
+{
+    BrokerConnection broker(arguments);
+    printSendTotals(arguments, target,
+                    broker.work<client::SendTotals>(std::bind_front(start, std::ref(broker.space()))));
+    if (broker.wasInterrupted()) {
+        printNote("Stopped early.");
+    }
+    return broker.wasInterrupted() ? ExitStatus::Failure : ExitStatus::Success;
 }
 
 } // namespace busbar::cli

@@ -5,7 +5,9 @@
 
 namespace busbar::cli {
 
-/// Says how many messages went, and warns of those that the broker dropped.
-void printSendTotals(const Arguments& arguments, const Address& target, const client::SendTotals& totals);
+using BulkSend = std::function<void(client::Namespace&, client::Job&, const Reply<client::SendTotals>&)>;
+
+/// Runs it, says how many messages went, and warns of those that the broker dropped.
+ExitStatus sendAndPrintTotals(const Arguments& arguments, const Address& target, const BulkSend& start);
 
 } // namespace busbar::cli
