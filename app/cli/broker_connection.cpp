@@ -110,10 +110,11 @@ Error BrokerConnection::explained(const Error& error) const
     if (m_isGuess && error.kind() == ErrorKind::Unauthorized) {
         return {error.kind(), error.message() + " To use a secret key, give --data or --connection."};
     }
-    if (m_namespace && error.kind() == ErrorKind::NotAllowed) {
-        const QString readOnly = m_namespace->whyNot(client::Capability::Write);
-        if (!readOnly.isEmpty() && error.message().contains(readOnly)) {
-            return {error.kind(), error.message() + " Pass --unlock."};
+    for (const auto& [capability, advice] : {std::pair(client::Capability::Write, " Pass --unlock."),
+                                             std::pair(client::Capability::DirectResubmit, " Pass --through-topic.")}) {
+        const QString refusal = m_namespace ? m_namespace->whyNot(capability) : QString();
+        if (!refusal.isEmpty() && error.message().contains(refusal)) {
+            return {error.kind(), error.message() + advice};
         }
     }
     return error;

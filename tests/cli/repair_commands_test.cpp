@@ -94,6 +94,7 @@ private slots:
         QCOMPARE(shop.words("messages delete invoices 2 --remote --unlock --lock-others"),
                  "Deleted 1 message from invoices.");
         QCOMPARE(shop.words("purge invoices --remote --unlock"), "Deleted 2 messages from invoices.");
+        VERIFY_SAYS(shop.words("resubmit orders/subscriptions/eu --all --remote --unlock"), "Pass --through-topic.");
         VERIFY_SAYS(shop.words("reset --remote --unlock"), "needs a Busbar");
     }
 
