@@ -34,7 +34,7 @@ private slots:
         explorer.screenshot("overview");
         clickRow(trouble, 1);
         QCOMPARE(labelText(explorer, "entityTitle"), "purchase-orders › harbour-foods");
-        QVERIFY(explorer.find<QToolButton>("resubmitAll")->isEnabled());
+        UI_VERIFY(explorer.find<QToolButton>("resubmitAll")->isEnabled());
     }
 
     void filtersTheTree()
