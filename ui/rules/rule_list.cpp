@@ -1,9 +1,9 @@
 #include "ui/rules/rule_list.h"
 
 #include "ui/rules/editor/conversion.h"
-#include "ui/rules/note_list.h"
 #include "ui/theme/icons.h"
 #include "ui/widgets/helpers.h"
+#include "ui/widgets/note_list.h"
 
 #include <QListWidget>
 #include <QMenu>

@@ -3,7 +3,7 @@
 #include "rules/explain.h"
 #include "rules/vocabulary.h"
 #include "ui/entities/catalog.h"
-#include "ui/rules/latest_job.h"
+#include "ui/widgets/latest_job.h"
 
 #include <QTimer>
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ui/rules/note_list.h"
+#include "ui/widgets/note_list.h"
 
 namespace busbar::ui {
 

@@ -2,7 +2,7 @@
 #include "support/registry.h"
 #include "support/running_broker.h"
 #include "tests/ui/steps.h"
-#include "ui/rules/note_list.h"
+#include "ui/widgets/note_list.h"
 
 #include <QtWidgets>
 

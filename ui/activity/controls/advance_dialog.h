@@ -3,7 +3,7 @@
 #include "client/namespace.h"
 #include "model/test_controls.h"
 #include "ui/activity/row_table.h"
-#include "ui/rules/form_dialog.h"
+#include "ui/widgets/form_dialog.h"
 
 class QLineEdit;
 

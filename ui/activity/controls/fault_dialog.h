@@ -2,7 +2,7 @@
 
 #include "client/diagnostics.h"
 #include "ui/entities/catalog.h"
-#include "ui/rules/form_dialog.h"
+#include "ui/widgets/form_dialog.h"
 
 class QCheckBox;
 class QComboBox;

@@ -2,7 +2,7 @@
 
 #include "model/trace.h"
 #include "ui/entities/destination.h"
-#include "ui/rules/note_list.h"
+#include "ui/widgets/note_list.h"
 
 /// How the window words what happened to a message.
 namespace busbar::ui {

@@ -2,7 +2,7 @@
 
 #include "model/message_actions.h"
 #include "ui/entities/catalog.h"
-#include "ui/rules/form_dialog.h"
+#include "ui/widgets/form_dialog.h"
 
 class QLabel;
 

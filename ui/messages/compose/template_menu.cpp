@@ -1,7 +1,7 @@
 #include "ui/messages/compose/template_menu.h"
 
 #include "ui/messages/compose/message_form.h"
-#include "ui/rules/form_dialog.h"
+#include "ui/widgets/form_dialog.h"
 #include "ui/widgets/helpers.h"
 #include "ui/widgets/prompts.h"
 

@@ -2,7 +2,7 @@
 
 #include "model/error.h"
 #include "ui/messages/body/reading.h"
-#include "ui/rules/latest_job.h"
+#include "ui/widgets/latest_job.h"
 
 #include <QWidget>
 

@@ -2,8 +2,8 @@
 
 #include "ui/messages/message_text.h"
 #include "ui/messages/table/message_model.h"
-#include "ui/rules/form_dialog.h"
 #include "ui/theme/icons.h"
+#include "ui/widgets/form_dialog.h"
 #include "ui/widgets/helpers.h"
 
 #include <QHeaderView>

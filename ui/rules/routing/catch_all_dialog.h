@@ -2,7 +2,7 @@
 
 #include "rules/catch_all.h"
 #include "ui/entities/catalog.h"
-#include "ui/rules/form_dialog.h"
+#include "ui/widgets/form_dialog.h"
 
 class QComboBox;
 class QLabel;

@@ -1,8 +1,8 @@
 #include "ui/rules/routing/lane_painter.h"
 
-#include "ui/rules/note_list.h"
 #include "ui/theme/icons.h"
 #include "ui/widgets/helpers.h"
+#include "ui/widgets/note_list.h"
 
 #include <QPainter>
 

@@ -1,10 +1,10 @@
 #include "ui/rules/routing/test_list.h"
 
 #include "rules/rule_tests.h"
-#include "ui/rules/note_list.h"
 #include "ui/theme/icons.h"
 #include "ui/widgets/banner.h"
 #include "ui/widgets/helpers.h"
+#include "ui/widgets/note_list.h"
 
 #include <QAction>
 #include <QToolButton>

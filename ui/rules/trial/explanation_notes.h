@@ -1,7 +1,7 @@
 #pragma once
 
 #include "rules/explain.h"
-#include "ui/rules/note_list.h"
+#include "ui/widgets/note_list.h"
 
 namespace busbar::ui {
 

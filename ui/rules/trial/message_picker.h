@@ -1,7 +1,7 @@
 #pragma once
 
-#include "ui/rules/form_dialog.h"
 #include "ui/rules/workbench.h"
+#include "ui/widgets/form_dialog.h"
 
 class QLineEdit;
 class QSortFilterProxyModel;

@@ -1,8 +1,8 @@
 #include "ui/rules/trial/replay_view.h"
 
 #include "ui/rules/editor/conversion.h"
-#include "ui/rules/note_list.h"
 #include "ui/widgets/helpers.h"
+#include "ui/widgets/note_list.h"
 
 #include <QToolButton>
 

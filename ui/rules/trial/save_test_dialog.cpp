@@ -2,9 +2,9 @@
 
 #include "rules/rule_tests.h"
 #include "ui/rules/editor/conversion.h"
-#include "ui/rules/note_list.h"
 #include "ui/widgets/banner.h"
 #include "ui/widgets/helpers.h"
+#include "ui/widgets/note_list.h"
 
 #include <QLineEdit>
 #include <QPushButton>

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "client/azure/remote.h"
-#include "ui/rules/form_dialog.h"
+#include "ui/widgets/form_dialog.h"
 
 class QCheckBox;
 class QFormLayout;

@@ -1,4 +1,4 @@
-#include "ui/rules/note_list.h"
+#include "ui/widgets/note_list.h"
 
 #include "ui/theme/icons.h"
 

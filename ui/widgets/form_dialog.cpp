@@ -1,4 +1,4 @@
-#include "ui/rules/form_dialog.h"
+#include "ui/widgets/form_dialog.h"
 
 #include "ui/widgets/helpers.h"
 
