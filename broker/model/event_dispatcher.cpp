@@ -113,12 +113,12 @@ public:
 
     bool processEvents(QEventLoop::ProcessEventsFlags flags) override
     {
-        m_interrupted = false;
         const bool wasWoken = m_state.exchange(State::Running) == State::Woken;
         emit awake();
         QCoreApplication::sendPostedEvents();
 
-        const bool mayWait = flags.testFlag(QEventLoop::WaitForMoreEvents) && !m_interrupted;
+        // Another thread may have asked the loop to quit just before this call.
+        const bool mayWait = !m_interrupted.exchange(false) && flags.testFlag(QEventLoop::WaitForMoreEvents);
         if (mayWait) {
             emit aboutToBlock();
         }

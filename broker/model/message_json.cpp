@@ -1,4 +1,4 @@
-#include "model/json.h"
+#include "model/json_form.h"
 #include "model/message_codec.h"
 
 namespace busbar {
@@ -132,7 +132,7 @@ ReceivedMessage fromJson<ReceivedMessage>(const Json& json)
     stamp.timeToLive = fields.required<Duration>("effectiveTimeToLive");
     stamp.deliveryCount = static_cast<qint32>(fields.required<qint64>("deliveryCount"));
     stamp.state =
-        static_cast<MessageState>(std::max<qsizetype>(0, stateNames().indexOf(fields.required<QString>("state"))));
+        static_cast<MessageState>(json_form::indexAmong(stateNames(), toJson(fields.required<QString>("state"))));
     stamp.deadLetterSource = fields.optional<QString>("deadLetterSource").value_or(QString());
     if (const auto token = fields.optional<QString>("lockToken")) {
         stamp.lock = {QUuid(*token), fields.required<Time>("lockedUntil")};
