@@ -32,9 +32,6 @@ ReceivedMessage importedMessage(Json json)
     json.erase("bodyCut");
 
     ReceivedMessage received{fromJson<Message>(json), fromJson<ReceivedMessage>(stamp).stamp};
-    if (stamp["state"] != toJson(ReceivedMessage{{}, received.stamp})["state"]) {
-        throw Error(ErrorKind::InvalidArgument, "state must be active, deferred or scheduled.");
-    }
     if (received.stamp.enqueuedTime == Time() && received.message.scheduledEnqueueTime > wallTime()) {
         received.stamp.state = MessageState::Scheduled;
         received.stamp.enqueuedTime = *received.message.scheduledEnqueueTime;
