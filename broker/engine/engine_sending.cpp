@@ -79,11 +79,12 @@ void traceRefusal(Entity& entity, const std::vector<EncodedMessage>& messages, c
 {
     constexpr qsizetype maxHeadBytes = 64 * 1024;
     Trace& trace = entity.context().trace;
+    const QString cause = error.message();
     for (const EncodedMessage& message : messages) {
         const JourneyId journey = trace.newUnstoredJourney();
-        const QByteArray head = message.head.size() <= maxHeadBytes ? message.head.view().toByteArray() : QByteArray();
-        trace.record({TraceKind::Sent, journey, entity.path(), SubQueue::Main, 0, sender, 0, head});
-        trace.record({TraceKind::Refused, journey, entity.path(), SubQueue::Main, 0, error.message()});
+        const QByteArrayView head = message.head.size() <= maxHeadBytes ? message.head.view() : QByteArrayView();
+        trace.record({TraceKind::Sent, journey, &entity.path(), SubQueue::Main, 0, &sender, 0, head});
+        trace.record({TraceKind::Refused, journey, &entity.path(), SubQueue::Main, 0, &cause});
     }
     entity.markChanged();
 }

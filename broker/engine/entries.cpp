@@ -19,7 +19,26 @@ Entry Entries::take(qint64 sequenceNumber)
     if (const auto block = m_blockCounts.find(sequenceNumber / blockSize); --block->second == 0) {
         m_blockCounts.erase(block);
     }
-    return std::move(m_entries.extract(sequenceNumber).mapped());
+    const auto taken = existing(sequenceNumber);
+    Entry entry = std::move(taken->second);
+    m_latest = m_entries.erase(taken);
+    return entry;
+}
+
+Entries::Map::iterator Entries::existing(qint64 sequenceNumber) const
+{
+    auto found = m_latest.value_or(m_entries.end());
+    if (found != m_entries.end() && found->first < sequenceNumber) {
+        ++found;
+    }
+    if (found == m_entries.end() || found->first != sequenceNumber) {
+        found = m_entries.find(sequenceNumber);
+    }
+    if (found == m_entries.end()) {
+        throw std::out_of_range("A queue has no such entry.");
+    }
+    m_latest = found;
+    return found;
 }
 
 qint64 Entries::countBefore(qint64 sequenceNumber) const

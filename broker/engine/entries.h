@@ -19,8 +19,8 @@ public:
     qint64 size() const { return std::ssize(m_entries); }
 
     const Entry* find(qint64 sequenceNumber) const;
-    const Entry& at(qint64 sequenceNumber) const { return m_entries.at(sequenceNumber); }
-    Entry& at(qint64 sequenceNumber) { return m_entries.at(sequenceNumber); }
+    const Entry& at(qint64 sequenceNumber) const { return existing(sequenceNumber)->second; }
+    Entry& at(qint64 sequenceNumber) { return existing(sequenceNumber)->second; }
 
     const Entry& insert(qint64 sequenceNumber, Entry entry);
     Entry take(qint64 sequenceNumber);
@@ -32,7 +32,10 @@ public:
 private:
     static constexpr qint64 blockSize = 1024;
 
-    Map m_entries;
+    Map::iterator existing(qint64 sequenceNumber) const;
+
+    mutable Map m_entries;                         ///< Mutable only to yield m_latest.
+    mutable std::optional<Map::iterator> m_latest; ///< The next call is mostly for this entry, or the one after it.
     std::map<qint64, qint64> m_blockCounts;
 };
 

@@ -116,9 +116,7 @@ void Incoming::traceArrival(const Entity& entity, qint64 sequenceNumber, SubQueu
     if (!m_stored) {
         m_unstoredJourney = trace.newUnstoredJourney();
     }
-    // A copy of the head, since a slice would keep the body in memory.
-    trace.record(
-        {cameBy, journey(), entity.path(), subQueue, sequenceNumber, from, 0, m_message.head.view().toByteArray()});
+    trace.record({cameBy, journey(), &entity.path(), subQueue, sequenceNumber, &from, 0, m_message.head.view()});
 }
 
 Entry Incoming::entryFor(const Entity& entity, const Message* changed)

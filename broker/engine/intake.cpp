@@ -111,7 +111,7 @@ qint64 admit(Entity& target, Incoming& message)
     if (settings.requiresDuplicateDetection &&
         !target.duplicates().admit(message.duplicateKey(settings.enablePartitioning))) {
         message.traceArrival(target, 0);
-        target.context().trace.record({TraceKind::Duplicate, message.journey(), target.path()});
+        target.context().trace.record({TraceKind::Duplicate, message.journey(), &target.path()});
         target.markChanged();
         return due ? number() : 0;
     }
@@ -151,14 +151,15 @@ void publish(Entity& topic, Incoming& message, qint64 sequenceNumber, bool justA
         message.traceArrival(topic, sequenceNumber);
     }
     Trace& trace = topic.context().trace;
+    const Trace::Routing routedBy{topic.topic()->rules(), arrival};
     trace.record({.kind = TraceKind::Routed,
                   .journey = message.journey(),
-                  .entity = topic.path(),
+                  .entity = &topic.path(),
                   .sequenceNumber = sequenceNumber,
-                  .head = justArrived ? QByteArray() : message.message().head.view().toByteArray(),
-                  .routing = std::make_unique<Trace::Routing>(Trace::Routing{topic.topic()->rules(), arrival})});
+                  .head = justArrived ? QByteArrayView() : message.message().head.view(),
+                  .routing = &routedBy});
     if (routing.copies.empty()) {
-        trace.record({TraceKind::Unmatched, message.journey(), topic.path(), SubQueue::Main, sequenceNumber});
+        trace.record({TraceKind::Unmatched, message.journey(), &topic.path(), SubQueue::Main, sequenceNumber});
     }
     topic.topic()->record(message.message(), arrival);
     topic.countArrival(routing.unmatched);

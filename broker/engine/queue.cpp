@@ -153,7 +153,7 @@ Stamp Queue::stampOf(qint64 sequenceNumber, const Entry& entry) const
 void Queue::trace(TraceKind kind, qint64 sequenceNumber, const Entry& entry, const QString& detail) const
 {
     m_context.trace.record(
-        {kind, journeyOf(entry.payload), m_entity.path(), m_subQueue, sequenceNumber, detail, entry.deliveryCount});
+        {kind, journeyOf(entry.payload), &m_entity.path(), m_subQueue, sequenceNumber, &detail, entry.deliveryCount});
 }
 
 void Queue::traceDelivery(qint64 sequenceNumber, ReceiveMode mode, const QString& receiver, const Bytes& head) const
@@ -161,8 +161,8 @@ void Queue::traceDelivery(qint64 sequenceNumber, ReceiveMode mode, const QString
     const Entry& entry = m_entries.at(sequenceNumber);
     const JourneyId journey = journeyOf(entry.payload);
     m_context.trace.record({mode == ReceiveMode::PeekLock ? TraceKind::Delivered : TraceKind::Taken, journey,
-                            m_entity.path(), m_subQueue, sequenceNumber, receiver, entry.deliveryCount,
-                            m_context.trace.knows(journey) ? QByteArray() : head.view().toByteArray()});
+                            &m_entity.path(), m_subQueue, sequenceNumber, &receiver, entry.deliveryCount,
+                            m_context.trace.knows(journey) ? QByteArrayView() : head.view()});
 }
 
 std::unique_ptr<Receiver> Queue::open(ReceiverOptions options, ReceiverEvents events)

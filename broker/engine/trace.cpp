@@ -5,10 +5,27 @@
 namespace busbar::engine {
 namespace {
 
-qint64 memoryOf(const Trace::Event& event)
+// About 16 MiB in all.
+constexpr std::size_t traceBlocks = 64;
+constexpr std::size_t blockEvents = 1536;
+constexpr qsizetype blockHeadBytes = 80 * 1024;
+constexpr qint64 blockOtherBytes = 48 * 1024;
+
+/// The same few names come again and again, so the latest are used again.
+const QString* keepText(Trace::Block& block, const QString* text)
 {
-    return qint64{sizeof event} + event.head.size() + (event.detail.size() * 2) +
-           (event.routing ? qint64{sizeof(Trace::Routing)} : 0);
+    static const QString none;
+    constexpr std::size_t latest = 4;
+    if (!text || text->isEmpty()) {
+        return &none;
+    }
+    for (std::size_t back = 1; back <= std::min(latest, block.texts.size()); ++back) {
+        if (const QString& kept = block.texts[block.texts.size() - back]; kept.isSharedWith(*text)) {
+            return &kept;
+        }
+    }
+    block.otherBytes += qint64{sizeof(QString)} + (text->size() * 2);
+    return &block.texts.emplace_back(*text);
 }
 
 } // namespace
@@ -20,21 +37,46 @@ QString journeyText(JourneyId id)
 
 void Trace::record(Event event)
 {
-    constexpr qint64 maxBytes = 16 << 20;
+    if (m_blocks.empty() || m_blocks.back().events.size() == blockEvents ||
+        m_blocks.back().otherBytes > blockOtherBytes ||
+        std::ssize(m_blocks.back().heads) + event.head.size() > blockHeadBytes) {
+        startBlock(event.head.size());
+    }
+    Block& block = m_blocks.back();
     event.at = m_clock.wall();
+    event.number = ++m_lastNumber;
+    event.entity = keepText(block, event.entity);
+    event.detail = keepText(block, event.detail);
+    event.head = {std::to_address(block.heads.insert(block.heads.end(), event.head.begin(), event.head.end())),
+                  event.head.size()};
+    if (event.routing) {
+        event.routing = &block.routings.emplace_back(*event.routing);
+        block.otherBytes += qint64{sizeof(Routing)};
+    }
     if (!m_knownFrom && startsStoredJourney(event)) {
         m_knownFrom = event.journey;
     }
-    m_bytes += memoryOf(event);
-    m_events.push_back(std::move(event));
-    for (; m_bytes > maxBytes; m_events.pop_front()) {
-        const Event& oldest = m_events.front();
-        if (startsStoredJourney(oldest)) {
-            m_knownFrom = oldest.journey + 1;
-        }
-        m_bytes -= memoryOf(oldest);
-        ++m_forgotten;
+    block.events.push_back(event);
+}
+
+void Trace::startBlock(qsizetype headSize)
+{
+    if (m_blocks.size() < traceBlocks) {
+        m_blocks.emplace_back().events.reserve(blockEvents);
+    } else {
+        m_blocks.splice(m_blocks.end(), m_blocks, m_blocks.begin());
     }
+    Block& block = m_blocks.back();
+    if (const auto last = std::find_if(block.events.rbegin(), block.events.rend(), startsStoredJourney);
+        last != block.events.rend()) {
+        m_knownFrom = last->journey + 1;
+    }
+    block.events.clear();
+    block.heads.clear();
+    block.heads.reserve(static_cast<std::size_t>(std::max(blockHeadBytes, headSize)));
+    block.texts.clear();
+    block.routings.clear();
+    block.otherBytes = 0;
 }
 
 void Trace::retire(std::shared_ptr<const rules::TopicRules> rules)
@@ -48,9 +90,7 @@ void Trace::retire(std::shared_ptr<const rules::TopicRules> rules)
 
 void Trace::clear()
 {
-    m_forgotten += std::ssize(m_events);
-    m_events.clear();
-    m_bytes = 0;
+    m_blocks.clear();
     m_knownFrom.reset();
     m_retiredRules.clear();
 }

@@ -5,6 +5,7 @@
 #include "rules/router.h"
 
 #include <deque>
+#include <list>
 
 namespace busbar {
 enum class TraceKind : quint8;
@@ -32,17 +33,28 @@ public:
         rules::Arrival arrival;
     };
 
+    /// It owns nothing: what it points to is copied by record(), and lasts until the next record() when it is read.
     struct Event {
         TraceKind kind{};
         JourneyId journey = 0;
-        QString entity;
+        const QString* entity = nullptr;
         SubQueue subQueue = SubQueue::Main;
         qint64 sequenceNumber = 0;
-        QString detail;
+        const QString* detail = nullptr; ///< Never null when it is read.
         qint32 deliveryCount = 0;
-        QByteArray head; ///< The message without its body, unless an earlier event has it.
-        std::unique_ptr<const Routing> routing;
+        QByteArrayView head; ///< The message without its body, unless an earlier event has it.
+        const Routing* routing = nullptr;
         Time at{};
+        qint64 number = 0;
+    };
+
+    /// Events that are forgotten together, so that none needs an allocation of its own.
+    struct Block {
+        std::vector<Event> events;
+        std::vector<char> heads; ///< Never grows past what was reserved.
+        std::deque<QString> texts;
+        std::deque<Routing> routings;
+        qint64 otherBytes = 0;
     };
 
     explicit Trace(const Clock& clock) : m_clock(clock) {}
@@ -59,18 +71,24 @@ public:
 
     void clear();
 
-    const std::deque<Event>& events() const { return m_events; }
-    qint64 firstNumber() const { return m_forgotten + 1; }
+    const std::list<Block>& blocks() const { return m_blocks; } ///< Oldest first, and none is empty.
+
+    void forEach(const auto& visit) const
+    {
+        for (const Block& block : m_blocks) {
+            std::ranges::for_each(block.events, std::ref(visit));
+        }
+    }
 
 private:
     static constexpr JourneyId firstUnstored = JourneyId{1} << 63U;
 
     static bool startsStoredJourney(const Event& event);
+    void startBlock(qsizetype headSize);
 
     const Clock& m_clock;
-    std::deque<Event> m_events;
-    qint64 m_bytes = 0;
-    qint64 m_forgotten = 0;
+    std::list<Block> m_blocks;
+    qint64 m_lastNumber = 0;
     std::optional<JourneyId> m_knownFrom;
     JourneyId m_lastUnstored = firstUnstored;
     std::deque<std::shared_ptr<const rules::TopicRules>> m_retiredRules;

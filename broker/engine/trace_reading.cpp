@@ -10,26 +10,22 @@ namespace {
 
 Address addressOf(const Trace::Event& event, QHash<QString, Address>& parsed)
 {
-    auto found = parsed.find(event.entity);
+    auto found = parsed.find(*event.entity);
     if (found == parsed.end()) {
-        found = parsed.insert(event.entity, Address::parse(event.entity));
+        found = parsed.insert(*event.entity, Address::parse(*event.entity));
     }
     return {found->name, found->subscription, event.subQueue};
 }
 
-TraceEvent shownEvent(const Trace::Event& event, qint64 number, const Address& entity)
+TraceEvent shownEvent(const Trace::Event& event, const Address& entity)
 {
-    return {number,
-            event.at,
-            event.kind,
-            entity,
-            event.sequenceNumber,
-            event.deliveryCount,
-            event.detail,
-            journeyText(event.journey)};
+    return {event.number,         event.at,
+            event.kind,           entity,
+            event.sequenceNumber, event.deliveryCount,
+            *event.detail,        journeyText(event.journey)};
 }
 
-QString messageIdIn(const QByteArray& head)
+QString messageIdIn(QByteArrayView head)
 {
     return fieldText(Head(head).properties[Head::MessageId]).value_or(QString());
 }
@@ -46,7 +42,7 @@ QString reasonIn(const rules::RuleExplanation& explanation)
     return reasons.isEmpty() ? explanation.summary : explanation.summary + ' ' + reasons.join("; ");
 }
 
-void explainRouting(TraceEvent& shown, const Trace::Routing& routing, const QByteArray& head)
+void explainRouting(TraceEvent& shown, const Trace::Routing& routing, QByteArrayView head)
 {
     constexpr std::size_t maxOutcomes = 2000;
     const auto topic = routing.rules.lock();
@@ -54,7 +50,7 @@ void explainRouting(TraceEvent& shown, const Trace::Routing& routing, const QByt
         shown.detail = "the trace no longer holds the message and the rules of that time";
         return;
     }
-    const Message message = decode({head, {}});
+    const Message message = decode({head.toByteArray(), {}});
     const rules::TopicExplanation whole = rules::explain(*topic, message, routing.arrival);
     shown.detail = whole.summary;
     for (const bool matchesOnly : {true, false}) {
@@ -79,36 +75,35 @@ void gather(const Trace& trace, const QHash<JourneyId, Journey*>& journeys, qint
 {
     constexpr int maxExplained = 10;
     QHash<JourneyId, qint64> toCome;
-    for (const Trace::Event& event : trace.events()) {
+    trace.forEach([&](const Trace::Event& event) {
         if (journeys.contains(event.journey)) {
             ++toCome[event.journey];
         }
-    }
+    });
     QHash<QString, Address> addresses;
-    QByteArray latestHead;
+    QByteArrayView latestHead;
     int explained = 0;
-    for (qint64 number = trace.firstNumber() - 1; const Trace::Event& event : trace.events()) {
-        ++number;
+    trace.forEach([&](const Trace::Event& event) {
         Journey* journey = journeys.value(event.journey);
         if (!journey) {
-            continue;
+            return;
         }
         if (!event.head.isEmpty()) {
             latestHead = event.head;
             if (!journey->message) {
-                journey->message = decode({event.head, {}});
+                journey->message = decode({event.head.toByteArray(), {}});
             }
         }
         if (toCome[event.journey]-- > maxEvents / 2 && std::ssize(journey->events) >= maxEvents / 2) {
             ++journey->eventsLeftOut;
-            continue;
+            return;
         }
-        TraceEvent& shown = journey->events.emplace_back(shownEvent(event, number, addressOf(event, addresses)));
+        TraceEvent& shown = journey->events.emplace_back(shownEvent(event, addressOf(event, addresses)));
         shown.messageId = journey->message ? journey->message->messageId.value_or(QString()) : QString();
         if (explains && event.routing && ++explained <= maxExplained) {
             explainRouting(shown, *event.routing, latestHead);
         }
-    }
+    });
 }
 
 } // namespace
@@ -129,8 +124,8 @@ TraceResult findJourneys(const Trace& trace, const QString& id)
         journeys.insert(member.id, &*journey++);
     }
     gather(trace, journeys, maxEvents, false);
-    if (!trace.events().empty()) {
-        result.since = trace.events().front().at;
+    if (!trace.blocks().empty()) {
+        result.since = trace.blocks().front().events.front().at;
     }
     return result;
 }
@@ -155,17 +150,15 @@ std::vector<TraceEvent> recentEvents(const Trace& trace, qint64 after, qint64 co
     std::vector<TraceEvent> events;
     QHash<QString, Address> addresses;
     QMultiHash<JourneyId, std::size_t> withoutId;
-    for (qint64 index = std::ssize(trace.events()) - 1; index >= 0; --index) {
-        const Trace::Event& event = trace.events()[static_cast<std::size_t>(index)];
-        if (const qint64 number = trace.firstNumber() + index;
-            number > after && std::ssize(events) < std::min(count, maxCount)) {
-            const Address address = addressOf(event, addresses);
-            if ((!onlyProblems || isProblem(event.kind)) && (!entity || entity->includes(address))) {
+    const auto wantsMore = [&](const Trace::Event& event) {
+        return event.number > after && std::ssize(events) < std::min(count, maxCount);
+    };
+    const auto goesOnAfter = [&](const Trace::Event& event) {
+        if (wantsMore(event) && (!onlyProblems || isProblem(event.kind))) {
+            if (const Address address = addressOf(event, addresses); !entity || entity->includes(address)) {
                 withoutId.insert(event.journey, events.size());
-                events.push_back(shownEvent(event, number, address));
+                events.push_back(shownEvent(event, address));
             }
-        } else if (withoutId.isEmpty()) {
-            break;
         }
         if (!event.head.isEmpty() && withoutId.contains(event.journey)) {
             for (const std::size_t place : withoutId.values(event.journey)) {
@@ -173,6 +166,11 @@ std::vector<TraceEvent> recentEvents(const Trace& trace, qint64 after, qint64 co
             }
             withoutId.remove(event.journey);
         }
+        return wantsMore(event) || !withoutId.isEmpty();
+    };
+    auto block = trace.blocks().rbegin();
+    while (block != trace.blocks().rend() && std::all_of(block->events.rbegin(), block->events.rend(), goesOnAfter)) {
+        ++block;
     }
     std::ranges::reverse(events);
     return events;

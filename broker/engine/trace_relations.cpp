@@ -56,9 +56,9 @@ std::vector<Carrier> carriersIn(const Trace& trace)
 {
     std::vector<Carrier> carriers;
     QHash<JourneyId, std::size_t> places;
-    for (const Trace::Event& event : trace.events()) {
+    trace.forEach([&](const Trace::Event& event) {
         if (event.head.isEmpty() && event.kind != TraceKind::Run) {
-            continue;
+            return;
         }
         std::size_t& placeFromOne = places[event.journey];
         if (placeFromOne == 0) {
@@ -66,11 +66,11 @@ std::vector<Carrier> carriersIn(const Trace& trace)
             placeFromOne = carriers.size();
         }
         if (event.kind == TraceKind::Run) {
-            addId(carriers[placeFromOne - 1], {idProperties.front(), event.detail.toUtf8(), true});
+            addId(carriers[placeFromOne - 1], {idProperties.front(), event.detail->toUtf8(), true});
         } else {
             addIdsIn(carriers[placeFromOne - 1], Head(event.head));
         }
-    }
+    });
     return carriers;
 }
 
