@@ -16,6 +16,7 @@
 #include <chrono>
 #include <set>
 #include <span>
+#include <thread>
 #include <unordered_map>
 
 namespace busbar {
@@ -122,14 +123,9 @@ public:
         if (mayWait) {
             emit aboutToBlock();
         }
-        State running = State::Running;
-        const bool waits = mayWait && m_state.compare_exchange_strong(running, State::Waiting);
         std::array<epoll_event, 256> events;
-        const int count = epoll_wait(m_epoll, events.data(), events.size(), waits ? m_timers.millisecondsToNext() : 0);
-        State waiting = State::Waiting;
-        m_state.compare_exchange_strong(waiting, State::Running);
-
-        for (const epoll_event& event : std::span(events).first(static_cast<std::size_t>(std::max(count, 0)))) {
+        const auto count = static_cast<std::size_t>(std::max(collect(events, mayWait), 0));
+        for (const epoll_event& event : std::span(events).first(count)) {
             activate(event);
         }
         return m_timers.fireDue() || count > 0 || wasWoken;
@@ -177,6 +173,33 @@ private:
     /// One descriptor's notifiers, and the events that they ask for, by QSocketNotifier::Type.
     using Notifiers = std::array<QSocketNotifier*, 3>;
     static constexpr std::array<quint32, 3> eventOfType{EPOLLIN, EPOLLOUT, EPOLLPRI};
+
+    int collect(std::span<epoll_event> events, bool mayWait)
+    {
+        const auto poll = [&](int timeout) {
+            return epoll_wait(m_epoll, events.data(), static_cast<int>(events.size()), timeout);
+        };
+
+        // A commit, or a client's next call, mostly comes within this time, and waking a sleeping thread takes longer
+        // than either's own work.
+        const auto sleepAt = std::chrono::steady_clock::now() + std::chrono::microseconds(250);
+        do {
+            if (const int count = poll(0);
+                count != 0 || !mayWait || m_state != State::Running || m_timers.millisecondsToNext() == 0) {
+                return count;
+            }
+            std::this_thread::yield();
+        } while (std::chrono::steady_clock::now() < sleepAt);
+
+        State expected = State::Running;
+        if (!m_state.compare_exchange_strong(expected, State::Waiting)) {
+            return 0;
+        }
+        const int count = poll(m_timers.millisecondsToNext());
+        expected = State::Waiting;
+        m_state.compare_exchange_strong(expected, State::Running);
+        return count;
+    }
 
     void watch(const QSocketNotifier& place, QSocketNotifier* notifier)
     {
