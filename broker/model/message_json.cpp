@@ -131,8 +131,12 @@ ReceivedMessage fromJson<ReceivedMessage>(const Json& json)
     stamp.enqueuedTime = fields.required<Time>("enqueuedTime");
     stamp.timeToLive = fields.required<Duration>("effectiveTimeToLive");
     stamp.deliveryCount = static_cast<qint32>(fields.required<qint64>("deliveryCount"));
-    stamp.state =
-        static_cast<MessageState>(json_form::indexAmong(stateNames(), toJson(fields.required<QString>("state"))));
+    const Json state = toJson(fields.required<QString>("state"));
+    try {
+        stamp.state = static_cast<MessageState>(json_form::indexAmong(stateNames(), state));
+    } catch (const Error& error) {
+        throw error.within("state");
+    }
     stamp.deadLetterSource = fields.optional<QString>("deadLetterSource").value_or(QString());
     if (const auto token = fields.optional<QString>("lockToken")) {
         stamp.lock = {QUuid(*token), fields.required<Time>("lockedUntil")};
