@@ -29,6 +29,6 @@ struct ShopCommands {
 
 #define VERIFY_SAYS(text, part)                                                                                        \
     do {                                                                                                               \
-        const QByteArray said = (text);                                                                                \
+        const QByteArray& said = (text);                                                                               \
         QVERIFY2(said.contains(part), said.constData());                                                               \
     } while (false)

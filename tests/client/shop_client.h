@@ -48,7 +48,7 @@ struct ShopClient {
         return test::ask<T>(space->messageTools(), method, parameters...);
     }
 
-    ActionReport act(const Address& source, const MessageSelection& selection, const MessageAction& action)
+    ActionReport act(const Address& source, const MessageSelection& selection, const MessageAction& action) const
     {
         return actOnAll(*space, source, {selection, action});
     }

@@ -198,7 +198,7 @@ private:
             return;
         }
         const auto chosen = m_locks.end() - 1 - below(std::min<qsizetype>(std::ssize(m_locks), 6));
-        const Lock lock = *chosen;
+        const Lock lock = std::move(*chosen);
         m_locks.erase(chosen);
         const auto outcome = static_cast<Outcome>(below(5));
         const Properties reason =

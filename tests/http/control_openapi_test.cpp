@@ -79,7 +79,8 @@ private:
             return {};
         }
         const Json allowed = schema.value("enum", Json::array({value}));
-        if (!hasType(value, schema["type"]) || std::find(allowed.begin(), allowed.end(), value) == allowed.end()) {
+        if (!hasType(value, schema["type"]) ||
+            std::ranges::count(allowed.get_ref<const Json::array_t&>(), value) == 0) {
             return textOf(value) + " is not " + textOf(schema);
         }
         QString problems;

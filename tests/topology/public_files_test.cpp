@@ -85,7 +85,8 @@ private slots:
     {
         for (const auto& [name, expected] : m_expected.items()) {
             for (const auto& [variant, file] : asPeopleSaveIt(contents(name))) {
-                QVERIFY2(countsIn(file) == countsStated(expected), (name + ", " + variant).c_str());
+                QVERIFY2(countsIn(file) == countsStated(expected),
+                         std::string(name).append(", ").append(variant).c_str());
             }
         }
     }

@@ -52,6 +52,7 @@ struct Gathering {
             return *failure;
         }
         std::vector<TrafficRecord> traffic;
+        traffic.reserve(records.size());
         for (const auto& [number, record] : records) {
             traffic.push_back(record);
         }

@@ -6,6 +6,7 @@
 
 #include <QTest>
 
+#include <deque>
 #include <future>
 
 namespace busbar::http {

@@ -5,6 +5,7 @@
 #include "tests/ui/steps.h"
 
 #include <QClipboard>
+#include <QtWidgets>
 
 namespace busbar::ui {
 

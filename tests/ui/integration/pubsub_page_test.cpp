@@ -5,6 +5,7 @@
 
 #include <QClipboard>
 #include <QProcess>
+#include <QtWidgets>
 
 namespace busbar::ui {
 

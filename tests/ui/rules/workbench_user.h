@@ -28,6 +28,7 @@ public:
     void press(Qt::Key key, Qt::KeyboardModifiers modifiers = {}) const;
     QWidget* keyTarget() const;
 
+    // NOLINTNEXTLINE(bugprone-derived-method-shadowing-base-method): it first closes the editor's popup.
     void click(const QString& buttonName) const;
     void focus(const QString& widgetName) const; ///< With a click.
     void retype(const QString& widgetName, const QString& keys) const;
