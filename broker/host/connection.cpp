@@ -13,6 +13,7 @@ namespace {
 
 constexpr char tlsHandshakeRecord = 0x16;
 constexpr QByteArrayView amqpGreeting = "AMQP";
+constexpr qint64 smallRequestBytes = 8 * 1024; // Its answer acknowledges it soon enough.
 constexpr qint64 readBufferSize = 1024 * 1024;
 constexpr Duration farewellTime = std::chrono::seconds(30); // For a peer to take the next of our last bytes.
 
@@ -99,6 +100,11 @@ void Connection::chooseProtocol()
         return;
     }
     m_deadline.stop();
+    connect(m_socket, &QIODevice::readyRead, this, [this] {
+        if (m_socket->bytesAvailable() > smallRequestBytes) {
+            acknowledgeAtOnce(m_socket->socketDescriptor());
+        }
+    });
     http::serve({m_socket, m_isLoopback, m_isEncrypted, [this] { hangUp(); }, [this] { upgradeToWebSocket(); }},
                 m_services.http);
 }

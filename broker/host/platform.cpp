@@ -3,6 +3,8 @@
 #ifdef Q_OS_WIN
 #include <winsock2.h>
 #else
+#include <netinet/in.h>
+#include <netinet/tcp.h>
 #include <sys/resource.h>
 #include <sys/socket.h>
 #endif
@@ -28,6 +30,14 @@ void raiseOpenFileLimit()
         limit.rlim_cur = limit.rlim_max;
         setrlimit(RLIMIT_NOFILE, &limit);
     }
+#endif
+}
+
+void acknowledgeAtOnce([[maybe_unused]] qintptr socket)
+{
+#ifdef Q_OS_LINUX
+    const int on = 1;
+    setsockopt(static_cast<int>(socket), IPPROTO_TCP, TCP_QUICKACK, &on, sizeof on);
 #endif
 }
 
