@@ -67,9 +67,11 @@ void Trace::startBlock(qsizetype headSize)
         m_blocks.splice(m_blocks.end(), m_blocks, m_blocks.begin());
     }
     Block& block = m_blocks.back();
-    if (const auto last = std::find_if(block.events.rbegin(), block.events.rend(), startsStoredJourney);
-        last != block.events.rend()) {
-        m_knownFrom = last->journey + 1;
+    for (std::size_t count = block.events.size(); count > 0; --count) {
+        if (const Event& event = block.events[count - 1]; startsStoredJourney(event)) {
+            m_knownFrom = event.journey + 1;
+            break;
+        }
     }
     block.events.clear();
     block.heads.clear();

@@ -19,7 +19,7 @@ std::optional<Frame> Frame::read(const Bytes& input, quint32 maxSize)
         return std::nullopt;
     }
     const qsizetype bodyOffset = qsizetype{static_cast<quint8>(input.data()[4])} * 4;
-    if (bodyOffset < headerSize || bodyOffset > size) {
+    if (bodyOffset < headerSize || std::cmp_greater(bodyOffset, size)) {
         failProtocol("a frame's body lies outside it");
     }
     Frame frame{input.sliced(0, size), qFromBigEndian<quint16>(input.data() + 6)};

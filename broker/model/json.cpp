@@ -25,6 +25,7 @@ class BoundedBuilder : public nlohmann::detail::json_sax_dom_parser<Json> {
 public:
     using json_sax_dom_parser::json_sax_dom_parser;
 
+    // NOLINTBEGIN(bugprone-derived-method-shadowing-base-method): the parser is a template, and calls these.
     bool start_object(std::size_t size) { return enter() && json_sax_dom_parser::start_object(size); }
     bool start_array(std::size_t size) { return enter() && json_sax_dom_parser::start_array(size); }
     bool end_object() { return leave() && json_sax_dom_parser::end_object(); }
@@ -40,6 +41,7 @@ public:
         }
         return json_sax_dom_parser::key(name);
     }
+    // NOLINTEND(bugprone-derived-method-shadowing-base-method)
 
     [[noreturn]] static void fail(const QString& cause)
     {

@@ -16,8 +16,7 @@
 ///
 /// An empty optional is left out. An absent key keeps the member's default, and an unknown one is an error.
 /// An enum needs `QStringList namesOf(Enum)`, in the order of its values.
-namespace busbar {
-namespace json_form {
+namespace busbar::json_form {
 
 template <typename T, template <typename...> class Template>
 inline constexpr bool is = false;
@@ -111,7 +110,7 @@ struct Reader {
     }
 };
 
-} // namespace json_form
+} // namespace busbar::json_form
 
 #define BUSBAR_DEFINE_JSON(Type)                                                                                       \
     static void fieldsOf##Type(auto& field, auto& it);                                                                 \
@@ -131,5 +130,3 @@ struct Reader {
         return value;                                                                                                  \
     }                                                                                                                  \
     static void fieldsOf##Type(auto& field, auto& it)
-
-} // namespace busbar
