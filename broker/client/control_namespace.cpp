@@ -162,10 +162,10 @@ void ControlNamespace::remove(const Address& entity, Reply<> reply)
 
 void ControlNamespace::applyAndRemove(const Topology& topology, const Removals& unwanted, Reply<ApplyReport> reply)
 {
-    const auto body = [topology, unwanted] {
+    const auto body = [topology = std::make_shared<const Topology>(topology), unwanted] {
         Json flows = Json::array();
-        std::ranges::transform(topology.flows, std::back_inserter(flows), parseJson);
-        return Json{{"entities", listToJson(topology.entities)},
+        std::ranges::transform(topology->flows, std::back_inserter(flows), parseJson);
+        return Json{{"entities", listToJson(topology->entities)},
                     {"flows", std::move(flows)},
                     {"remove", listToJson(unwanted.entities)},
                     {"removeFlows", listToJson(unwanted.flows)}};

@@ -92,11 +92,12 @@ std::optional<Error> ControlTransport::failureOf(QNetworkReply& reply) const
 
 void ControlTransport::fetch(const Call& request, Reply<QByteArray> reply)
 {
+    const auto call = std::make_shared<const Call>(request); // Its body may own much, and functions get copied.
     computeInBackground<QByteArray>(m_worker, this,
-                                    [body = request.body] { return body ? printJson(body()) : QByteArray(); },
-                                    {this, [this, request, reply](const Result<QByteArray>& body) {
+                                    [call] { return call->body ? printJson(call->body()) : QByteArray(); },
+                                    {this, [this, call, reply](const Result<QByteArray>& body) {
                                          if (body.ok()) {
-                                             transmit(request, body.value(), reply);
+                                             transmit(*call, body.value(), reply);
                                          } else {
                                              reply(body);
                                          }
