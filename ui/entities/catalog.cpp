@@ -36,7 +36,7 @@ Catalog::Catalog(client::Namespace& broker, QObject* parent) : QObject(parent), 
         if (m_loading) {
             m_overtaken.push_back(changes);
         } else {
-            take(changes);
+            take(changes.entities, changes.removed);
         }
     });
 }
@@ -90,7 +90,7 @@ void Catalog::record(const EntityInfo& entity)
         }
         recorded.counts = known->counts; // A notice may have brought newer ones.
     }
-    take({{recorded}, {}});
+    take({recorded}, {});
 }
 
 void Catalog::reload()
@@ -108,7 +108,7 @@ void Catalog::reload()
                                emit failed(result.error());
                            }
                            for (const client::Changes& changes : std::exchange(m_overtaken, {})) {
-                               take(changes);
+                               take(changes.entities, changes.removed);
                            }
                        }});
 }
@@ -127,13 +127,13 @@ void Catalog::replaceAll(const std::vector<EntityInfo>& entities)
         }
     }
     m_loaded = true;
-    take({entities, gone});
+    take(entities, gone);
 }
 
-void Catalog::take(const client::Changes& changes)
+void Catalog::take(const std::vector<EntityInfo>& entities, const std::vector<Address>& gone)
 {
     std::map<Key, Address> removed;
-    for (const Address& address : changes.removed) {
+    for (const Address& address : gone) {
         const Key key = keyOf(address);
         auto next = m_entities.lower_bound(key);
         while (next != m_entities.end() &&
@@ -145,7 +145,7 @@ void Catalog::take(const client::Changes& changes)
 
     CatalogChange change;
     auto next = m_entities.begin(); // A whole list comes in order, and then needs no search.
-    for (const EntityInfo& entity : changes.entities) {
+    for (const EntityInfo& entity : entities) {
         const Address& address = entity.description.address;
         const std::size_t before = m_entities.size();
         const auto known = m_entities.try_emplace(next, keyOf(address), entity);
@@ -157,8 +157,13 @@ void Catalog::take(const client::Changes& changes)
         if (known->second.description.kind != entity.description.kind) {
             removed.emplace(known->first, address);
             change.added.push_back(address);
+        } else if (known->second.description != entity.description) {
+            change.edited.push_back(address);
         } else {
-            (known->second.description == entity.description ? change.moved : change.edited).push_back(address);
+            change.moved.push_back(address);
+            known->second = {std::move(known->second.description), entity.counts, entity.createdAt, entity.updatedAt,
+                             entity.accessedAt};
+            continue;
         }
         known->second = entity;
     }

@@ -47,7 +47,7 @@ private:
     using Key = std::pair<QString, QString>;
     static Key keyOf(const Address& entity);
 
-    void take(const client::Changes& changes);
+    void take(const std::vector<EntityInfo>& entities, const std::vector<Address>& gone);
     void replaceAll(const std::vector<EntityInfo>& entities);
 
     client::Namespace& m_broker;

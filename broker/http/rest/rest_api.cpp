@@ -51,7 +51,7 @@ void sendMessages(engine::Engine& engine, Exchange& exchange)
         encoded.push_back(encode(message));
     }
     if (passFaults(engine, exchange, request.entity(), FaultCall::Send)) {
-        engine.send(request.entity(), std::move(encoded), nullptr, {}, clientName(request, "REST"));
+        engine.send(request.entity(), encoded, nullptr, {}, clientName(request, "REST"));
         exchange.respond({201});
     }
 }

@@ -199,10 +199,12 @@ void withManyEntities(int count)
 
 void withALargeBody(qsizetype bytes)
 {
-    const Desktop desktop(oneQueue(roomy()));
+    Desktop desktop(oneQueue(roomy()));
     const Explorer& explorer = desktop.explorer;
     const QByteArray line = R"({"article": 4711, "name": "Rye flour, 25 kg", "price": 18.5},)";
-    explorer.send("work", {textMessage("large", '[' + line.repeated(bytes / line.size()) + "{}]")});
+    desktop.broker.withEngine([&](engine::Engine& engine) {
+        engine.send({"work"}, {encode(textMessage("large", '[' + line.repeated(bytes / line.size()) + "{}]"))});
+    });
     measureStalls(
         QString("A body of %1 MB: first rows").arg(bytes / 1'000'000), [&] { explorer.goTo("work"); },
         [&] { return !cellOf(messageTableOf(explorer), 0).isEmpty(); });
