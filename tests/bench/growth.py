@@ -138,7 +138,7 @@ class Jobs:
 
     def topology_files(self) -> None:
         subscriptions = [{"name": f"s{key}", "rules": [{"name": "r", "filter": f"key = {key} AND total > {key % 7}"}]}
-                         for key in range(self.count // 5)]
+                         for key in range(self.count // 10)]  # With ARM's $Default rules, up to Azure's 2,000.
         source, template = self.broker.folder / "large.json", self.broker.folder / "large.arm.json"
         topics = [{"name": "large", "subscriptions": subscriptions}]
         source.write_text(json.dumps({"busbarTopology": 1, "topics": topics}))
