@@ -33,7 +33,8 @@ function(busbar_test_program name)
 endfunction()
 
 busbar_test_program(broker_tests
-    FOLDERS model rules topology engine store access amqp blobs flows http host client cli HEADERS test_headers)
+    FOLDERS model rules topology engine store access amqp blobs flows http host client cli crash limits docs
+    HEADERS test_headers)
 target_sources(broker_tests PRIVATE broker_tests.cpp)
 add_dependencies(broker_tests busbar)
 target_link_libraries(broker_tests PRIVATE busbar_rules busbar_topology busbar_amqp busbar_atom busbar_http
