@@ -135,10 +135,6 @@ public:
     /// Unlocks messages without counting a delivery.
     virtual void release(const Address& source, const std::vector<QUuid>& lockTokens, Reply<> reply) = 0;
 
-    void purge(const Address& source, Reply<qint64> reply);
-    void resubmit(const Address& entity, const std::optional<std::vector<qint64>>& sequenceNumbers,
-                  Reply<qint64> reply);
-
     /// Oldest first.
     virtual void traffic(const Address& topic, Reply<std::vector<TrafficRecord>> reply) = 0;
 

@@ -23,18 +23,7 @@ SearchSlice searchAmong(const Slice& slice, const std::vector<Delivery>& deliver
             break;
         }
         ReceivedMessage received = deliveries[index].decoded();
-        try {
-            if (!matcher.matches(received)) {
-                continue;
-            }
-        } catch (const Error& error) {
-            if (found.filterFailures++ == 0) {
-                found.firstFilterFailure = error.message();
-            }
-            continue;
-        }
-        ++found.matches;
-        if (request.count > 0) {
+        if (rules::tally(found, [&] { return matcher.matches(received); }) && request.count > 0) {
             found.messages.push_back(browsed(slice.picked[index], std::move(received), request.bodyLimit));
         }
     }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "model/browsing.h"
+#include "model/error.h"
 #include "rules/parser.h"
 
 /// The rule language put to work on stored messages.
@@ -22,6 +23,23 @@ private:
     std::optional<QString> m_sessionId;
     std::optional<Node> m_filter;
 };
+
+/// Counts one message in a search, as a match or as a failure of its filter. Returns whether it matches.
+template <std::predicate Test>
+bool tally(SearchSlice& found, const Test& matches)
+{
+    try {
+        if (matches()) {
+            ++found.matches;
+            return true;
+        }
+    } catch (const Error& error) {
+        if (found.filterFailures++ == 0) {
+            found.firstFilterFailure = error.message();
+        }
+    }
+    return false;
+}
 
 /// A SQL action that an operator applies. Unlike a rule's, it adds no RuleName, may change any system property that
 /// can be set, and lets a text property take a value of another type. Safe to share between threads.

@@ -31,7 +31,7 @@ private:
     std::optional<Result<T>> m_result;
 };
 
-/// Makes a call and returns its value, or throws its Error: `ask<qint64>(*space, &Namespace::purge, address)`.
+/// Makes a call and returns its value, or throws its Error: `ask<EntityInfo>(*space, &Namespace::entity, address)`.
 template <typename T = Done, typename Object, typename Method, typename... Parameters>
 T ask(Object& object, Method method, const Parameters&... parameters)
 {

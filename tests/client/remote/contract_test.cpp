@@ -302,14 +302,15 @@ private slots:
 
     void purgeTakesWhatIsNotLocked()
     {
+        const ActionRequest purge{{.states = {ShownState::Active}}, {ActionKind::Delete}};
         send(m_invoices, test::numbered(321));
         receive(m_invoices, 1);
-        QCOMPARE(ask<qint64>(&Namespace::purge, m_invoices), 320);
+        QCOMPARE(act(m_invoices, purge).done.total(), 320);
         QCOMPARE(subjectsIn(m_invoices), QStringList{"1"});
 
         send(m_chats, test::numbered(2, {.sessionId = "a"}));
         send(m_chats, test::numbered(1, {.sessionId = "b"}));
-        QCOMPARE(ask<qint64>(&Namespace::purge, m_chats), 3);
+        QCOMPARE(act(m_chats, purge).done.total(), 3);
     }
 
     void chosenMessagesAreDeletedMovedCopiedAndDeadLettered()

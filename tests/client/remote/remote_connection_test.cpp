@@ -45,7 +45,7 @@ private slots:
                  shop.refusal<Messages>(&Namespace::receive, m_invoices, 1, Duration(0)),
                  shop.refusal<Messages>(&Namespace::receiveFromSession, Address{"chats"}, std::nullopt, 1, Duration(0)),
                  shop.refusal(&Namespace::complete, m_invoices, std::vector{token}),
-                 shop.refusal<qint64>(&Namespace::purge, m_invoices),
+                 test::errorThrownBy([&] { shop.act(m_invoices, {{}, {ActionKind::Delete}}); }),
                  onLock(&RemoteNamespace::abandon),
                  onLock(&RemoteNamespace::deadLetter, QString(), QString()),
              }) {

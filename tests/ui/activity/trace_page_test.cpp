@@ -1,3 +1,4 @@
+#include "client/message_tools.h"
 #include "support/http_client.h"
 #include "support/registry.h"
 #include "support/running_broker.h"
@@ -80,7 +81,8 @@ private slots:
         explorer.click("openStep");
         auto* tabs = explorer.find<QTabBar>("entityTabs");
         QVERIFY(tabs->tabText(tabs->currentIndex()).startsWith("Dead letters"));
-        explorer.ask<qint64>([&](const auto& reply) { explorer.broker().resubmit({"work"}, {}, reply); });
+        ask<ActionReport>(explorer.broker().messageTools(), &client::MessageTools::act, Address{"work"},
+                          ActionRequest{{}, {ActionKind::Resubmit}});
         QCOMPARE(program.request("DELETE", "/work/messages/head").status, 200);
         clickInTree(explorer, "Trace");
         UI_COMPARE(labelText(explorer, "fate"), "Completed in work.");

@@ -36,18 +36,7 @@ Task<SearchSlice> searchSlice(Messaging& messaging, const Address& source, const
             break;
         }
         ++found.progress.examined;
-        try {
-            if (!walk.selects(received)) {
-                continue;
-            }
-        } catch (const Error& error) {
-            if (found.filterFailures++ == 0) {
-                found.firstFilterFailure = error.message();
-            }
-            continue;
-        }
-        ++found.matches;
-        if (request.count > 0) {
+        if (rules::tally(found, [&] { return walk.selects(received); }) && request.count > 0) {
             found.messages.push_back(browsedMessage(std::move(received), request.bodyLimit));
         }
     }
