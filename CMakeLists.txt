@@ -3,6 +3,7 @@ project(Busbar VERSION 0.1.0 DESCRIPTION "Azure Service Bus on a developer's des
 
 option(BUSBAR_EXPLORER "Build the desktop explorer" ON)
 option(BUSBAR_TESTS "Build the tests and benchmarks" ON)
+option(BUSBAR_FUZZ "Build the fuzzer, with Clang" OFF)
 option(BUSBAR_WERROR "Treat compiler warnings as errors" OFF)
 
 find_package(Qt6 6.4 REQUIRED COMPONENTS Core Network Sql WebSockets)
@@ -27,4 +28,7 @@ add_subdirectory(packaging)
 if(BUSBAR_TESTS)
     enable_testing()
     add_subdirectory(tests)
+endif()
+if(BUSBAR_FUZZ)
+    add_subdirectory(tests/fuzz)
 endif()
