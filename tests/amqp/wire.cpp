@@ -52,9 +52,9 @@ amqp::Item NodeReply::section(quint64 code) const
     return {};
 }
 
-Wire::Wire(const RunningBroker& broker)
+Wire::Wire(quint16 port)
 {
-    m_socket.connectToHost(QHostAddress::LocalHost, broker.port());
+    m_socket.connectToHost(QHostAddress::LocalHost, port);
     demand(m_socket.waitForConnected(patience), m_socket.errorString());
     m_socket.setSocketOption(QAbstractSocket::LowDelayOption, 1);
 }

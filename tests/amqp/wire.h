@@ -37,7 +37,8 @@ struct ReceiverTerms {
 /// It checks every frame against what Python's SDK demands: one-byte descriptors, and no field left out.
 class Wire {
 public:
-    explicit Wire(const RunningBroker& broker);
+    explicit Wire(quint16 port);
+    explicit Wire(const RunningBroker& broker) : Wire(broker.port()) {}
 
     void write(const QByteArray& bytes);
     void send(amqp::descriptor::Code code, const Fields& fields, const QByteArray& payload = {});
