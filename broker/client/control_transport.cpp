@@ -14,6 +14,8 @@ namespace {
 /// Long enough for a clock that differs from the broker's, and for an event stream, which ends with its token.
 constexpr Duration tokenLife = std::chrono::hours(48);
 
+constexpr qint64 mostReserved = 256 << 20;
+
 bool namesLoopback(const QString& host)
 {
     return host.compare("localhost", Qt::CaseInsensitive) == 0 || QHostAddress(host).isLoopback();
@@ -107,10 +109,18 @@ void ControlTransport::fetch(const Call& request, Reply<QByteArray> reply)
 void ControlTransport::transmit(const Call& request, const QByteArray& body, Reply<QByteArray> reply)
 {
     QNetworkReply* answer = open(request, body);
-    connect(answer, &QNetworkReply::finished, this, [this, answer, reply] {
+    const auto text = std::make_shared<QByteArray>();
+    // Piece by piece, since one copy of a large answer would stall a window. An error's body stays for failureOf().
+    connect(answer, &QNetworkReply::readyRead, this, [answer, text] {
+        if (answer->attribute(QNetworkRequest::HttpStatusCodeAttribute).toInt() < 300) {
+            text->reserve(std::min(answer->header(QNetworkRequest::ContentLengthHeader).toLongLong(), mostReserved));
+            *text += answer->readAll();
+        }
+    });
+    connect(answer, &QNetworkReply::finished, this, [this, answer, text, reply] {
         answer->deleteLater();
         const std::optional<Error> failure = failureOf(*answer);
-        reply(failure ? Result<QByteArray>(*failure) : answer->readAll());
+        reply(failure ? Result<QByteArray>(*failure) : *text += answer->readAll());
     });
 }
 

@@ -1,6 +1,0 @@
-if(TARGET amqp_load)
-    add_executable(window_bench EXCLUDE_FROM_ALL window_bench.cpp stall_meter.cpp ../../ui/explorer.cpp ../../ui/steps.cpp)
-    target_precompile_headers(window_bench REUSE_FROM ui_test_headers)
-    target_link_libraries(window_bench PRIVATE test_support busbar_ui)
-    add_dependencies(window_bench amqp_load)
-endif()
