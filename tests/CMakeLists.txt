@@ -40,6 +40,10 @@ add_dependencies(broker_tests busbar)
 target_link_libraries(broker_tests PRIVATE busbar_rules busbar_topology busbar_amqp busbar_atom busbar_http
     busbar_blobs busbar_flows Qt6::Sql Qt6::WebSockets)
 
+if(LINUX)
+    add_subdirectory(disk_shim)
+endif()
+
 if(BUSBAR_EXPLORER)
     busbar_headers(ui_test_headers LINK ${test_libraries} Qt6::Widgets
         HEADERS ${BUSBAR_COMMON_HEADERS} <QSignalSpy> <QTest> <QtWidgets>)
@@ -52,7 +56,3 @@ endif()
 
 add_subdirectory(interop)
 add_subdirectory(bench)
-if(BUSBAR_EXPLORER)
-    add_subdirectory(bench/keystroke)
-    add_subdirectory(bench/window)
-endif()
