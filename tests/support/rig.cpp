@@ -35,7 +35,7 @@ std::vector<ReceivedMessage> Inbox::take(quint32 count)
     return std::exchange(messages, {});
 }
 
-Rig::Rig()
+Rig::Rig(Time now) : m_now(now)
 {
     restart();
 }
@@ -51,7 +51,7 @@ void Rig::restart()
 {
     stop();
     m_storage = store::openFolder(folder());
-    m_clock = std::make_unique<engine::Clock>([] { return parseTime("2030-01-01T00:00:00Z"); });
+    m_clock = std::make_unique<engine::Clock>([now = m_now] { return now; });
     m_engine = std::make_unique<engine::Engine>(*m_storage, *m_clock);
 }
 

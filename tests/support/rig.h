@@ -23,7 +23,7 @@ struct Inbox {
 /// An engine on a real store in a temporary folder, with a wall clock that stands still.
 class Rig {
 public:
-    Rig();
+    explicit Rig(Time now = parseTime("2030-01-01T00:00:00Z"));
 
     engine::Engine& engine() { return *m_engine; }
     engine::Engine* operator->() { return m_engine.get(); }
@@ -53,6 +53,7 @@ public:
                 const Properties& properties = {});
 
 private:
+    Time m_now;
     QTemporaryDir m_folder;
     std::unique_ptr<engine::Storage> m_storage;
     std::unique_ptr<engine::Clock> m_clock;
