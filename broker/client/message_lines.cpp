@@ -1,14 +1,15 @@
 #include "client/message_lines.h"
 
 #include <QFileInfo>
+#include <QRegularExpression>
 
 namespace busbar::client {
 namespace {
 
-constexpr qint64 lineChunkBytes = 64 * 1024;
+constexpr qint64 bytesPerRead = 64 * 1024;
 
 /// Room for Premium's largest message in Base64.
-constexpr qsizetype longestLine = 200'000'000;
+constexpr qsizetype longestMessage = 200'000'000;
 
 } // namespace
 
@@ -57,27 +58,84 @@ std::optional<ReceivedMessage> MessageLines::next()
         open();
     }
     try {
-        for (std::optional<QString> line = nextLine(); line; line = nextLine()) {
-            if (!QStringView(*line).trimmed().isEmpty()) {
-                return importedMessage(parseJson(line->toUtf8()));
-            }
+        if (!skipToObject()) {
+            return std::nullopt;
         }
-        return std::nullopt;
+        const qsizetype size = objectSize();
+        ReceivedMessage message = importedMessage(parseJson(QStringView(m_text).sliced(m_start, size).toUtf8()));
+        skip(size);
+        return message;
     } catch (const Error& error) {
-        // The parser sees one line at a time, so it always counts it as the first.
-        throw Error(error.kind(), error.message().replace("at line 1, column", "at column"))
-            .within(QString("%1, line %2").arg(QFileInfo(m_file).fileName()).arg(m_lineNumber));
+        // The parser counts from the message's start.
+        static const QRegularExpression place(R"(at line (\d+), (column \d+))");
+        QString cause = error.message();
+        if (const QRegularExpressionMatch found = place.match(cause); found.hasMatch()) {
+            const qint64 below = found.captured(1).toLongLong() - 1;
+            cause.replace(found.capturedStart(), found.capturedLength(),
+                          "at " + (below > 0 ? QString("line %1, ").arg(m_lineNumber + below) : QString()) +
+                              found.captured(2));
+        }
+        throw Error(error.kind(), cause)
+            .within(QString("%1, line %2").arg(QFileInfo(m_file).fileName(), QString::number(m_lineNumber)));
     }
 }
 
-std::optional<QString> MessageLines::nextLine()
+bool MessageLines::skipToObject()
 {
-    ++m_lineNumber;
-    qsizetype end = m_text.indexOf('\n', m_lineStart);
-    while (end < 0 && !m_file.atEnd()) {
-        m_text.remove(0, std::exchange(m_lineStart, 0));
-        const qsizetype searched = m_text.size();
-        const QByteArray bytes = m_file.read(lineChunkBytes);
+    for (bool isComment = false; has(0); skip(1)) {
+        const QChar next = m_text.at(m_start);
+        isComment = (isComment || (next == '/' && has(1) && m_text.at(m_start + 1) == '/')) && next != '\n';
+        if (isComment || next.isSpace() || next == ',') {
+            continue;
+        }
+        if (next == '{') {
+            return true;
+        }
+        if (next != (m_isInArray ? ']' : '[')) {
+            throw Error(ErrorKind::InvalidArgument, "Expected an object: a message in JSON.");
+        }
+        m_isInArray = !m_isInArray;
+    }
+    if (m_isInArray) {
+        throw Error(ErrorKind::InvalidArgument, "The file ends before its array does.");
+    }
+    return false;
+}
+
+qsizetype MessageLines::objectSize()
+{
+    qsizetype size = 1;
+    bool isInString = false;
+    for (qsizetype depth = 1; depth > 0 && has(size);) {
+        const QChar next = m_text.at(m_start + size++);
+        if (isInString && next == '\n') {
+            break; // The parser will name the fault.
+        }
+        if (next == '\\' && has(size)) {
+            ++size;
+        } else if (next == '"') {
+            isInString = !isInString;
+        } else if (!isInString) {
+            depth += int(next == '{') - int(next == '}');
+        }
+    }
+    return size;
+}
+
+void MessageLines::skip(qsizetype size)
+{
+    m_lineNumber += QStringView(m_text).sliced(m_start, size).count('\n');
+    m_start += size;
+}
+
+bool MessageLines::has(qsizetype offset)
+{
+    while (m_start + offset >= m_text.size() && !m_file.atEnd()) {
+        m_text.remove(0, std::exchange(m_start, 0));
+        if (m_text.size() > longestMessage) {
+            throw Error(ErrorKind::MessageTooLarge, "It is longer than 200 million characters.");
+        }
+        const QByteArray bytes = m_file.read(bytesPerRead);
         if (bytes.isEmpty()) {
             throw Error(ErrorKind::Storage, QString("It cannot be read: %1.").arg(m_file.errorString()));
         }
@@ -86,17 +144,8 @@ std::optional<QString> MessageLines::nextLine()
             m_lineNumber += m_text.left(m_text.indexOf(QChar::ReplacementCharacter)).count('\n');
             throw Error(ErrorKind::InvalidArgument, "This is not UTF-8 text. Save the file as UTF-8.");
         }
-        if (searched > longestLine) {
-            throw Error(ErrorKind::MessageTooLarge, "It is longer than 200 million characters.");
-        }
-        end = m_text.indexOf('\n', searched);
     }
-    if (m_lineStart >= m_text.size()) {
-        return std::nullopt;
-    }
-    end = end < 0 ? m_text.size() : end;
-    const qsizetype start = std::exchange(m_lineStart, end + 1);
-    return m_text.sliced(start, end - start);
+    return m_start + offset < m_text.size();
 }
 
 } // namespace busbar::client

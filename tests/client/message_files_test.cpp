@@ -33,7 +33,9 @@ std::vector<std::pair<QByteArray, const char*>> badMessageFiles()
     return {
         {good + R"({"bdy": "x"})", "line 3: "},
         {good + "\n" + R"({"body": )", "line 4: This is not valid JSON"},
-        {good + "[]", "Expected an object"},
+        {good + "[1]", "line 3: Expected an object"},
+        {"[" + good, "ends before its array"},
+        {good + "{\n\"body\" 1}", "line 3: This is not valid JSON: at line 4"},
         {"{}\n" + twoMessageLines().toLatin1(), "line 2: This is not UTF-8"},
         {good + R"({"body": "x", "bodyCut": true})", "cut"},
         {good + R"({"state": "lost"})", "state"},
@@ -147,6 +149,9 @@ private slots:
         QTest::newRow("blank lines") << twoMessageLines().replace('\n', "\n \n\n").toUtf8();
         QTest::newRow("Notepad") << savedWithMark(QStringConverter::Utf8, windows);
         QTest::newRow("PowerShell") << savedWithMark(QStringConverter::Utf16LE, windows);
+        QTest::newRow("an array") << ("[" + twoMessageLines().replace("}\n{", "},{") + "]").toUtf8();
+        QTest::newRow("indented") << twoMessageLines().replace(": ", ":\n  ").toUtf8();
+        QTest::newRow("a comment") << ("// a \"{\n" + twoMessageLines()).toUtf8();
         QTest::newRow("a character across two reads")
             << QString(QString(65'536 - 16, ' ') + twoMessageLines()).toUtf8();
     }
