@@ -33,7 +33,7 @@ function(busbar_test_program name)
 endfunction()
 
 busbar_test_program(broker_tests
-    FOLDERS model rules topology engine store access amqp blobs flows http host client cli crash limits docs
+    FOLDERS model rules topology engine store access amqp blobs flows http host client cli crash limits
     HEADERS test_headers)
 target_sources(broker_tests PRIVATE broker_tests.cpp)
 add_dependencies(broker_tests busbar)

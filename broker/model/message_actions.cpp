@@ -32,11 +32,6 @@ QStringList namesOf(ActionKind)
     return {"delete", "deadLetter", "move", "copy", "cancelSchedule", "activate", "resubmit", "resubmitThroughTopic"};
 }
 
-qint64 ActionReport::keptCount() const
-{
-    return std::transform_reduce(kept.begin(), kept.end(), qint64{0}, std::plus(), std::mem_fn(&KeptMessages::count));
-}
-
 void ActionReport::keep(qint64 sequenceNumber, const QString& cause)
 {
     addKept(kept, {cause, 1, {sequenceNumber}});

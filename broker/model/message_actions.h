@@ -74,7 +74,6 @@ struct ActionReport {
     std::vector<ActionPreview> previews; ///< Of a dry run's first 50 messages.
     Progress progress;
 
-    qint64 keptCount() const;
     void keep(qint64 sequenceNumber, const QString& cause);
 
     /// Makes this the report of the whole job so far.

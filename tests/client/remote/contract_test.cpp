@@ -340,7 +340,7 @@ private slots:
         send(m_invoices, {{.subject = "now"}, {.subject = "later", .scheduledEnqueueTime = wallTime() + 1h}});
         const ActionReport report = act(m_invoices, {{}, {ActionKind::CancelSchedule}});
         QCOMPARE(report.done, StateCounts{.scheduled = 1});
-        QCOMPARE(report.keptCount(), 1);
+        QCOMPARE(report.kept.at(0).count, 1);
         QCOMPARE(subjectsIn(m_invoices), QStringList{"now"});
     }
 
