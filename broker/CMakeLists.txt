@@ -27,4 +27,4 @@ busbar_layer(http PUBLIC busbar_engine busbar_access busbar_blobs busbar_flows Q
 busbar_resources(busbar_http openapi/*.json)
 
 busbar_layer(host PUBLIC busbar_engine busbar_access busbar_blobs busbar_flows Qt6::Network
-    PRIVATE busbar_store busbar_amqp busbar_http Qt6::WebSockets OpenSSL::Crypto $<$<PLATFORM_ID:Windows>:ws2_32>)
+    PRIVATE busbar_store busbar_amqp busbar_http OpenSSL::Crypto $<$<PLATFORM_ID:Windows>:ws2_32>)

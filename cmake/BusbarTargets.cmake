@@ -82,6 +82,23 @@ function(busbar_resources target)
     endif()
 endfunction()
 
+# busbar_icons(TARGET patterns...): draws the matching SVG files of resources/ and compiles them in, as ":/busbar.png".
+# The usual icon sizes divide 192, so they scale down exactly.
+function(busbar_icons target)
+    find_program(RSVG_CONVERT_PROGRAM rsvg-convert REQUIRED)
+    set(resources "${PROJECT_SOURCE_DIR}/resources")
+    set(drawn "${CMAKE_CURRENT_BINARY_DIR}/drawn")
+    list(TRANSFORM ARGN PREPEND "${resources}/")
+    file(GLOB names RELATIVE "${resources}" CONFIGURE_DEPENDS ${ARGN})
+    foreach(name IN LISTS names)
+        string(REPLACE .svg .png picture "${name}")
+        add_custom_command(OUTPUT "${drawn}/${picture}" DEPENDS "${resources}/${name}" VERBATIM
+            COMMAND "${RSVG_CONVERT_PROGRAM}" --width 192 --output "${drawn}/${picture}" "${resources}/${name}")
+        list(APPEND pictures "${drawn}/${picture}")
+    endforeach()
+    qt_add_resources(${target} ${target}_icons BASE "${drawn}" PREFIX / FILES ${pictures})
+endfunction()
+
 # busbar_layer(NAME [PUBLIC libraries...] [PRIVATE libraries...]): the library busbar_NAME, from broker/NAME.
 # Its headers are reachable as "NAME/file.h" only from targets that link it, so the build enforces the layers.
 function(busbar_layer name)

@@ -38,7 +38,7 @@ busbar_test_program(broker_tests
 target_sources(broker_tests PRIVATE broker_tests.cpp)
 add_dependencies(broker_tests busbar)
 target_link_libraries(broker_tests PRIVATE busbar_rules busbar_topology busbar_amqp busbar_atom busbar_http
-    busbar_blobs busbar_flows Qt6::Sql Qt6::WebSockets)
+    busbar_blobs busbar_flows Qt6::Sql)
 
 if(LINUX)
     add_subdirectory(disk_shim)

@@ -6,5 +6,6 @@ busbar_sources(busbar_ui FOLDERS . HEADERS widget_headers)
 target_include_directories(busbar_ui PUBLIC "${PROJECT_SOURCE_DIR}")
 target_link_libraries(busbar_ui
     PUBLIC busbar_client busbar_rules busbar_topology Qt6::Widgets QScintilla::QScintilla
-    PRIVATE Qt6::Network Qt6::Svg Qt6Keychain::Qt6Keychain ZLIB::ZLIB)
-busbar_resources(busbar_ui *.svg icons/*.svg sample/*.json)
+    PRIVATE Qt6::Network Qt6Keychain::Qt6Keychain ZLIB::ZLIB)
+busbar_resources(busbar_ui sample/*.json)
+busbar_icons(busbar_ui *.svg icons/*.svg)

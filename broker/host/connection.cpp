@@ -6,7 +6,6 @@
 #include "host/websocket_stream.h"
 
 #include <QSslSocket>
-#include <QWebSocketServer>
 
 namespace busbar::host {
 namespace {
@@ -111,20 +110,8 @@ void Connection::chooseProtocol()
 
 void Connection::upgradeToWebSocket()
 {
-    m_deadline.start(m_services.greetingTime);
-    m_socket->setReadBufferSize(WebSocketStream::messageLimit + readBufferSize); // It reads only whole frames.
-
-    auto* handshake = new QWebSocketServer({}, QWebSocketServer::NonSecureMode, this);
-    handshake->setSupportedSubprotocols({"AMQPWSB10", "amqp"});
-    handshake->setHandshakeTimeout(-1);
-    connect(handshake, &QWebSocketServer::newConnection, this, [this, handshake] {
-        auto* stream = new WebSocketStream(handshake->nextPendingConnection(), this);
-        serveAmqp(stream, [this, stream] {
-            stream->sayGoodbye();
-            hangUp();
-        });
-    });
-    handshake->handleConnection(m_socket);
+    auto* stream = new WebSocketStream(*m_socket, [this] { hangUp(); });
+    serveAmqp(stream, [stream] { stream->sayGoodbye(); });
 }
 
 void Connection::serveAmqp(QIODevice* stream, std::function<void()> close)

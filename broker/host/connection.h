@@ -43,7 +43,7 @@ private:
     QMetaObject::Connection m_choosing;
     bool m_isEncrypted = false;
     bool m_isLoopback = false;
-    QPointer<QTcpSocket> m_socket; ///< A child, until a WebSocket takes it over.
+    QPointer<QTcpSocket> m_socket; ///< A child.
 };
 
 /// Closes an accepted socket unheard.

@@ -2,6 +2,7 @@
 
 #include "engine/engine.h"
 #include "http/azure_error.h"
+#include "http/websocket_handshake.h"
 #include "http/wire.h"
 
 #include <QDeadlineTimer>
@@ -152,27 +153,20 @@ private:
         if (size == 0) {
             return;
         }
-        if (m_request->path.compare("$servicebus/websocket", Qt::CaseInsensitive) == 0) {
-            upgrade(size);
-            return;
-        }
         m_peer.socket->skip(size);
-        admit();
+        if (m_request->path.compare("$servicebus/websocket", Qt::CaseInsensitive) == 0) {
+            upgrade();
+        } else {
+            admit();
+        }
     }
 
-    void upgrade(qsizetype headSize)
+    void upgrade()
     {
-        try {
-            m_server.gate.checkSite(*m_request);
-            if (m_request->header("Upgrade").value_or("").toLower() != "websocket") {
-                throw ProtocolError(426, "This path takes only a WebSocket handshake.");
-            }
-        } catch (const Error&) {
-            m_peer.socket->skip(headSize);
-            throw;
-        }
-        const Response switching{101};
+        m_server.gate.checkSite(*m_request);
+        const Response switching = acceptWebSocket(*m_request);
         log(&switching);
+        m_peer.socket->write(formatHead(switching.status, switching.headers));
         m_state = State::Closed;
         m_deadline.stop();
         deleteLater();

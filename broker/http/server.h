@@ -14,7 +14,7 @@ struct Peer {
     bool isEncrypted;
     std::function<void()> hangUp; ///< Closes the socket once what was written has left, and then deletes it.
 
-    /// Takes the socket over for AMQP in a WebSocket, with the request for that still unread.
+    /// Takes the socket over for AMQP in a WebSocket, whose handshake is done.
     std::function<void()> upgrade;
 };
 

@@ -5,7 +5,6 @@
 #include <QPainter>
 #include <QPalette>
 #include <QPixmapCache>
-#include <QSvgRenderer>
 
 namespace busbar::ui {
 namespace {
@@ -48,12 +47,12 @@ private:
 
     QPixmap render(const QSize& size, const QColor& color) const
     {
+        const QImage shape =
+            QImage(":/icons/" + m_name + ".png").scaled(size, Qt::KeepAspectRatio, Qt::SmoothTransformation);
         QPixmap pixmap(size);
         pixmap.fill(Qt::transparent);
         QPainter painter(&pixmap);
-        QSvgRenderer renderer(":/icons/" + m_name + ".svg");
-        renderer.setAspectRatioMode(Qt::KeepAspectRatio);
-        renderer.render(&painter);
+        painter.drawImage((size.width() - shape.width()) / 2, (size.height() - shape.height()) / 2, shape);
         painter.setCompositionMode(QPainter::CompositionMode_SourceIn);
         painter.fillRect(pixmap.rect(), color);
         painter.end();
@@ -79,7 +78,7 @@ QIcon stateIcon(State state)
 
 QIcon applicationIcon()
 {
-    return QIcon(":/busbar.svg");
+    return QIcon(":/busbar.png");
 }
 
 QIcon kindIcon(EntityKind kind)
