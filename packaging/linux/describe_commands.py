@@ -71,8 +71,8 @@ def read_commands(program: Path, words: list[str]) -> Iterator[Command]:
             command.summary = line.rstrip(".")
     for paragraph in paragraphs:
         title, *rows = paragraph.strip("\n").splitlines()
-        if title in ("Arguments:", "Options:", "Commands:"):
-            command.tables[title.rstrip(":")] = parse_table(rows)
+        if kind := re.fullmatch(r"(?:[\w ]+ )?(arguments|options|commands):", title, re.IGNORECASE):
+            command.tables.setdefault(kind[1].capitalize(), []).extend(parse_table(rows))
         else:
             command.notes.append(paragraph)
     if not (command.usage and command.summary and command.table("Options")):

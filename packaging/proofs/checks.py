@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -20,24 +21,29 @@ import sdks  # noqa: E402 (found through the line above)
 Command = Sequence[str | Path]
 
 
+class Failure(Exception):
+    def __str__(self) -> str:
+        return f"FAILED: {self.args[0]}"
+
+
 def run(*command: str | Path, **environment: str) -> str:
     result = subprocess.run(command, env=os.environ | environment, stdin=subprocess.DEVNULL, stdout=subprocess.PIPE,
                             text=True, errors="replace")
     if result.returncode:
-        sys.exit(f"{result.stdout[-4000:]}\nFAILED with status {result.returncode}: {' '.join(map(str, command))}")
+        raise Failure(f"status {result.returncode} from {' '.join(map(str, command))}\n{result.stdout[-8000:]}")
     return result.stdout
 
 
 def expect(condition: object, claim: str) -> None:
     if not condition:
-        sys.exit(f"FAILED: {claim}")
+        raise Failure(claim)
     print(f"ok: {claim}", flush=True)
 
 
 def package(pattern: str) -> Path:
     found = list(PACKAGES.glob(pattern))
     if len(found) != 1:
-        sys.exit(f"{PACKAGES} should hold one {pattern}, and holds {len(found)}. ./dev package makes it.")
+        raise Failure(f"{PACKAGES} should hold one {pattern}, and holds {len(found)}. ./dev package makes it.")
     return found[0]
 
 
@@ -95,6 +101,24 @@ def check_version(busbar: Command, packed: Path) -> None:
     expect(version in packed.name, f"the program and {packed.name} have the version {version}")
 
 
+def check_licences(folder: Path, *sources: str) -> None:
+    """`folder` is a package's licenses/. Besides the header-only libraries, it must cover the sources given."""
+    listed = re.findall(r"^(\S+)=\S+$", (folder / "SOURCES.txt").read_text(), re.MULTILINE)
+    notices = "".join((folder / f"{source}.txt").read_text() for source in listed)
+    texts = {Path(name).name.rstrip(".") for name in re.findall(r"/usr/share/common-licenses/[\w.-]+", notices)}
+    missing = {"boost1.81", "cli11", "nlohmann-json3", *sources} - set(listed)
+    missing |= {name for name in texts if not (folder / "common-licenses" / name).exists()}
+    expect(not missing, f"it has the notices and licence texts of {len(listed)} sources {' '.join(missing)}".strip())
+
+
+def check_portable_licences(folder: Path) -> None:
+    """For a package that holds its libraries."""
+    check_licences(folder / "licenses", "openssl", "qscintilla2", "qt6-base", "qtkeychain", "sqlite3", "zlib")
+    documents = ["TERMS.txt", "THIRD-PARTY-NOTICES.md", "share/doc/busbar-explorer/LICENSE.lucide",
+                 "licenses/common-licenses/GPL-3", "licenses/common-licenses/LGPL-3"]
+    expect(all((folder / name).exists() for name in documents), "it states its terms")
+
+
 def check_main_job(busbar: Command, documents: str, data: str) -> None:
     """`documents` is share/doc/busbar and `data` the default data folder, both as the program sees them."""
     with serving(*busbar, "serve", "--port", "0", "--topology", f"{documents}/resources/sample/topology.json") as plain:
@@ -122,8 +146,8 @@ def succeeds(*command: str | Path) -> bool:
     return subprocess.run(command, capture_output=True).returncode == 0
 
 
-def check_window(name: str, explorer: Command, busbar: Command, data: str) -> None:
-    """Needs display(). `data` is the default data folder, as the programs see it."""
+def check_window(name: str, explorer: Command, busbar: Command, data: str, patience: int = 180) -> str:
+    """Needs display(). `data` is the default data folder, as the programs see it. Returns the window's properties."""
     screenshot = WORK / f"{name}.png"
 
     def has_content() -> bool:
@@ -131,16 +155,17 @@ def check_window(name: str, explorer: Command, busbar: Command, data: str) -> No
         colours_below_toolbar = run("convert", screenshot, "-crop", "1000x500+50+100", "-format", "%k", "info:")
         return int(colours_below_toolbar) > 10
 
+    find_window = ["xdotool", "search", "--onlyvisible", "--name", "Busbar"]
     with started(*explorer) as process:
         def eventually(condition: Callable[[], bool]) -> bool:
-            deadline = time.monotonic() + 3600  # `./dev run` compiles first.
+            deadline = time.monotonic() + patience
             while process.poll() is None and time.monotonic() < deadline:
                 if condition():
                     return True
                 time.sleep(1)
             return False
 
-        expect(eventually(lambda: succeeds("xdotool", "search", "--onlyvisible", "--name", "Busbar")),
-               "the explorer opens its window")
+        expect(eventually(lambda: succeeds(*find_window)), "the explorer opens its window")
         expect(eventually(lambda: succeeds(*busbar, "list", "--data", data)), "its broker answers")
         expect(eventually(has_content), f"the window fills; see {screenshot}")
+        return run("xprop", "-id", run(*find_window).split()[0])

@@ -1,5 +1,6 @@
-"""Proofs in a clean Debian 12, made by debootstrap. They need root."""
+"""Proofs in a clean Debian. They need root."""
 
+import configparser
 import ctypes
 import http.client
 import json
@@ -10,56 +11,33 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
 
-from checks import (REPOSITORY, WORK, check_main_job, check_version, check_window, display, empty_folder, expect,
-                    package, receive_orders, run, sdk, send_order, serving)
+from checks import (REPOSITORY, check_licences, check_main_job, check_portable_licences, check_version, check_window,
+                    display, expect, package, receive_orders, run, sdk, send_order, serving)
+from root import Root
 
 DATA = "/home/user/.local/share/busbar"
 CLONE_NEWNET = 0x40000000
 NOT_LOOPBACK = "198.51.100.1"
 
 
-class Root:
-    """A fresh copy of the minimal system, with an ordinary account named user."""
-
-    def __init__(self, name: str) -> None:
-        base = WORK / "base"
-        if not base.exists():
-            partial = empty_folder("base.partial")
-            run("unshare", "--mount", "debootstrap", "--variant=minbase", "bookworm", partial)
-            partial.rename(base)
-        self.path = empty_folder(name)
-        run("cp", "-a", f"{base}/.", self.path)
-        # It reaches Debian's archive the way this machine does.
-        for setting in ("/etc/hosts", "/etc/resolv.conf", "/etc/apt/apt.conf.d"):
-            run("cp", "-rL", "--parents", setting, self.path)
-        self.run("useradd", "--uid", "1000", "--create-home", "user")
-
-    def command(self, *command: str, user: int = 0) -> list[str]:
-        """The mount of /proc is private to the command, so nothing is left mounted."""
-        variables = [f"HOME={'/home/user' if user else '/root'}", "PATH=/usr/local/bin:/usr/sbin:/usr/bin",
-                     "LANG=C.UTF-8", "DEBIAN_FRONTEND=noninteractive", f"DISPLAY={os.environ.get('DISPLAY', '')}"]
-        return ["unshare", "--mount-proc", f"--root={self.path}", f"--setuid={user}", f"--setgid={user}",
-                "env", "-i", *variables, *command]
-
-    def as_user(self, *command: str) -> list[str]:
-        return self.command(*command, user=1000)
-
-    def run(self, *command: str) -> str:
-        return run(*self.command(*command))
-
-    def install(self, *packages: str | Path) -> None:
-        for file in packages:
-            if isinstance(file, Path):
-                shutil.copy(file, self.path / "tmp")
-        self.run("apt-get", "update")
-        self.run("apt-get", "install", "-y", "--no-install-recommends", "-o", "Dpkg::Use-Pty=0",
-                 *(f"/tmp/{each.name}" if isinstance(each, Path) else each for each in packages))
-
-
 def complete(root: Root, *words: str) -> list[str]:
     script = """. /usr/share/bash-completion/completions/busbar; COMP_WORDS=("$@") COMP_CWORD=$(($# - 1))
                 _busbar busbar "${@: -1}" "${@: -2:1}"; echo "${COMPREPLY[@]}" """
     return root.run("bash", "-c", script, "-", "busbar", *words).split()
+
+
+def check_desktop_entry(root: Root, window: str) -> None:
+    """`window` is what check_window() returned."""
+    file, = root.path.glob("usr/share/applications/*busbar*")
+    run("desktop-file-validate", file)
+    run("appstreamcli", "validate", "--no-net", *root.path.glob("usr/share/metainfo/*busbar*"))
+    desktop = configparser.ConfigParser()
+    desktop.read(file)
+    entry = desktop["Desktop Entry"]
+    expect(f'"{entry["StartupWMClass"]}"' in window and f'"{file.stem}"' in window,
+           "the desktop entry and AppStream data are valid, and name the window")
+    expect("Icon (" in window and root.file(f"/usr/share/icons/hicolor/scalable/apps/{entry['Icon']}.svg").exists(),
+           "the window and the entry have an icon")
 
 
 def prove_deb() -> None:
@@ -71,35 +49,40 @@ def prove_deb() -> None:
     root.install(headless)
     expect(not re.search(r"libqt6gui|libx11|libgl1", root.run("dpkg-query", "-W")), "busbar brings no GUI library")
     check_version(busbar, headless)
+    check_licences(root.file("/usr/share/doc/busbar/licenses"))
     check_main_job(busbar, "/usr/share/doc/busbar", DATA)
     expect(complete(root, "rules", "li") == ["lint"] and complete(root, "serve", "--mem") == ["--memory"],
            "bash completes commands and options")
-    expect("--topology FILE" in run("man", root.path / "usr/share/man/man1/busbar.1.gz"), "the manual page has options")
+    run("zsh", "-n", root.file("/usr/share/zsh/vendor-completions/_busbar"))
+    expect("--topology FILE" in run("man", root.file("/usr/share/man/man1/busbar.1.gz")), "the manual page has options")
 
     root.install(explorer)
-    run("desktop-file-validate", *root.path.glob("usr/share/applications/*busbar*"))
+    check_version(root.as_user("busbar-explorer"), explorer)
+    check_licences(root.file("/usr/share/doc/busbar-explorer/licenses"))
     with display():
-        check_window("deb", root.as_user("busbar-explorer", "--port", "0"), busbar, DATA)
+        check_desktop_entry(root, check_window("deb", root.as_user("busbar-explorer", "--port", "0"), busbar, DATA))
 
     root.run("dpkg", "--purge", "busbar-explorer", "busbar")
     expect(not list(root.path.glob("usr/**/*busbar*")), "purging leaves nothing in /usr")
-    expect((root.path / DATA[1:] / "keys.json").exists(), "the user's data stays")
+    expect(root.file(f"{DATA}/keys.json").exists(), "the user's data stays")
 
 
-def prove_tarball() -> None:
+def prove_tarball(release: str) -> None:
     tarball = package("busbar-*.tar.gz")
-    root = Root("tarball")
+    name = f"tarball-{release}"
+    root = Root(name, release)
     folder = "/opt/any name"
-    (root.path / folder[1:]).mkdir()
-    run("tar", "-xf", tarball, "-C", root.path / folder[1:], "--strip-components=1")
-    (root.path / "usr/local/bin/busbar").symlink_to(f"{folder}/bin/busbar")
+    root.file(folder).mkdir()
+    run("tar", "-xf", tarball, "-C", root.file(folder), "--strip-components=1")
+    root.file("/usr/local/bin/busbar").symlink_to(f"{folder}/bin/busbar")
     busbar = root.as_user("busbar")
 
     check_version(busbar, tarball)
+    check_portable_licences(root.file(folder))
     check_main_job(busbar, f"{folder}/share/doc/busbar", DATA)
     root.install("fontconfig-config", "fonts-dejavu-core", "xkb-data")  # Data that any desktop has; no libraries.
     with display():
-        check_window("tarball", root.as_user(f"{folder}/bin/busbar-explorer", "--port", "0"), busbar, DATA)
+        check_window(name, root.as_user(f"{folder}/bin/busbar-explorer", "--port", "0"), busbar, DATA)
 
 
 @contextmanager
@@ -122,8 +105,8 @@ def prove_container() -> None:
     """What the Dockerfile's last stage holds, without a container engine."""
     root = Root("container")
     root.install(package("busbar_*.deb"))
-    shutil.copy(REPOSITORY / "packaging/docker/entrypoint", root.path / "usr/local/bin")
-    config = root.path / "ServiceBus_Emulator/ConfigFiles/Config.json"
+    shutil.copy(REPOSITORY / "packaging/docker/entrypoint", root.file("/usr/local/bin"))
+    config = root.file("/ServiceBus_Emulator/ConfigFiles/Config.json")
     config.parent.mkdir(parents=True)
     subscription = {"Name": "harbour-foods"}
     config.write_text(json.dumps({"UserConfig": {"Namespaces": [
@@ -153,12 +136,25 @@ def prove_container() -> None:
 
 
 def prove_source() -> None:
-    """The README's two commands, on a clone of the last commit. It compiles everything."""
+    """The README's two commands, on a clone of the last commit."""
     root = Root("source")
+    for updates in Path("/etc/apt/sources.list.d").glob("debian.sources"):  # So that it has this machine's compiler.
+        shutil.copy(updates, root.file(str(updates)))
+        root.file("/etc/apt/sources.list").unlink()
     root.install("git", "ca-certificates")
-    run("git", "clone", "--quiet", "--bare", "--no-hardlinks", REPOSITORY, root.path / "srv/busbar.git")
-    root.run("git", "clone", "--quiet", "file:///srv/busbar.git", "/root/busbar")
+    run("git", "clone", "--quiet", "--bare", "--no-hardlinks", REPOSITORY, root.file("/srv/busbar.git"))
+    # It borrows the compiler cache, read-only. That knows a unity build only at the same path.
+    root.run("git", "clone", "--quiet", "file:///srv/busbar.git", str(REPOSITORY))
+    cache, borrowed = run("ccache", "--get-config", "cache_dir").strip(), root.file("/var/cache/ccache")
+    borrowed.mkdir()
+
+    def dev(arguments: str) -> list[str]:
+        inside = root.command("CCACHE_DIR=/var/cache/ccache", "CCACHE_READONLY=1", "CCACHE_NOSTATS=1",
+                              "CCACHE_TEMPDIR=/tmp", "sh", "-c", f'cd "$0" && exec ./dev {arguments}', str(REPOSITORY))
+        return ["unshare", "--mount", "sh", "-c", 'mount --bind -r "$1" "$2" && shift 2 && exec "$@"', "-", cache,
+                str(borrowed), *inside]
+
     with display():
-        check_window("source", root.command("sh", "-c", "exec /root/busbar/dev run --port 0 >&2"),
-                     root.command("/root/busbar/build/release/bin/busbar"), "/root/.local/share/busbar")
-    print(*root.run("/root/busbar/dev", "test").splitlines()[-15:], sep="\n")
+        check_window("source", dev("run --port 0 >&2"), root.command(f"{REPOSITORY}/build/release/bin/busbar"),
+                     "/root/.local/share/busbar", patience=3000)
+    print(*run(*dev("test")).splitlines()[-20:], sep="\n")

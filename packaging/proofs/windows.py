@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from checks import (REPOSITORY, WORK, check_main_job, check_version, check_window, display, empty_folder, expect,
-                    package, run, serving)
+from checks import (REPOSITORY, WORK, check_main_job, check_portable_licences, check_version, check_window, display,
+                    empty_folder, expect, package, run, serving)
 
 ENVIRONMENT_KEY = r"HKCU\Environment"
 UNINSTALL_KEY = r"HKCU\Software\Microsoft\Windows\CurrentVersion\Uninstall\Busbar"
@@ -54,6 +54,7 @@ def prove_installer() -> None:
         expect(registry_value(UNINSTALL_KEY, "DisplayVersion") in installer.name.split("-"), "Windows lists it")
         expect(registry_value(ENVIRONMENT_KEY, "Path") == path, "the PATH is left alone unless asked")
         check_version(busbar, installer)
+        check_portable_licences(folder)
         check_main_job(busbar, windows_path(folder / "share/doc/busbar"), windows_path(data))
         check_window("installer", ["wine", folder / "bin/busbar-explorer.exe", "--port", "0"], busbar,
                      windows_path(data))
@@ -81,6 +82,7 @@ def prove_zip() -> None:
         folder, data = app_data / "äny name" / archive.stem, app_data / "Local/busbar"
         busbar: list[str | Path] = ["wine", folder / "bin/busbar.exe"]
         check_version(busbar, archive)
+        check_portable_licences(folder)
         check_main_job(busbar, windows_path(folder / "share/doc/busbar"), windows_path(data))
         check_window("zip", ["wine", folder / "bin/busbar-explorer.exe", "--port", "0"], busbar, windows_path(data))
 
