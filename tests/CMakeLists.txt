@@ -32,9 +32,10 @@ function(busbar_test_program name)
     endforeach()
 endfunction()
 
-busbar_test_program(broker_tests
-    FOLDERS model rules topology engine store access amqp blobs flows http host client cli crash limits
-    HEADERS test_headers)
+if(NOT BUSBAR_TEST_FOLDERS) # The cross build for Windows asks for fewer.
+    set(BUSBAR_TEST_FOLDERS model rules topology engine store access amqp blobs flows http host client cli crash limits)
+endif()
+busbar_test_program(broker_tests FOLDERS ${BUSBAR_TEST_FOLDERS} HEADERS test_headers)
 target_sources(broker_tests PRIVATE broker_tests.cpp)
 add_dependencies(broker_tests busbar)
 target_link_libraries(broker_tests PRIVATE busbar_rules busbar_topology busbar_amqp busbar_atom busbar_http
