@@ -4,7 +4,6 @@ import configparser
 import ctypes
 import http.client
 import json
-import os
 import re
 import shutil
 from collections.abc import Iterator
