@@ -2,8 +2,6 @@
 
 #include "model/json_form.h"
 
-#include <numeric>
-
 namespace busbar {
 namespace {
 
