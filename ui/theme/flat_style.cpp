@@ -1,40 +1,16 @@
 #include "ui/theme/flat_style.h"
 
-#include "ui/theme/theme.h"
+#include "ui/theme/flat_parts.h"
+#include "ui/theme/icons.h"
 
+#include <QApplication>
+#include <QKeyEvent>
 #include <QPainter>
-#include <QStyleOption>
-#include <QTableView>
 
 namespace busbar::ui {
 namespace {
 
-bool has(const QStyleOption* option, QStyle::StateFlag flag)
-{
-    return option->state.testFlag(flag);
-}
-
-void drawBox(QPainter* painter, const QRect& rect, const QColor& fill, const QColor& border)
-{
-    painter->save();
-    painter->setRenderHint(QPainter::Antialiasing);
-    painter->setPen(border);
-    painter->setBrush(fill);
-    painter->drawRoundedRect(QRectF(rect).adjusted(0.5, 0.5, -0.5, -0.5), 4, 4);
-    painter->restore();
-}
-
-void drawBottomLine(QPainter* painter, const QRect& rect, const QColor& color, int thickness = 1)
-{
-    painter->fillRect(rect.left(), rect.bottom() + 1 - thickness, rect.width(), thickness, color);
-}
-
-QColor borderColor(const QStyleOption* option)
-{
-    const QPalette& palette = option->palette;
-    return has(option, QStyle::State_HasFocus) ? palette.link().color()
-                                               : blend(lineColor(), palette.text().color(), 0.1F);
-}
+using namespace flat;
 
 bool isAccented(const QStyleOption* option)
 {
@@ -42,59 +18,37 @@ bool isAccented(const QStyleOption* option)
     return button && button->features.testFlag(QStyleOptionButton::DefaultButton) && has(option, QStyle::State_Enabled);
 }
 
+/// Focus rings are for those who have pressed Tab in that window.
+bool showsFocus(const QWidget* widget)
+{
+    return widget && widget->window()->testAttribute(Qt::WA_KeyboardFocusChange);
+}
+
 QString spacedFromIcon(const QString& text, const QIcon& icon)
 {
     return text.isEmpty() || icon.isNull() ? text : ' ' + text;
 }
 
-/// `rest`, shaded to show that the control is pressed or under the pointer.
-QColor touched(const QStyleOption* option, const QColor& rest)
-{
-    const QColor shade = option->palette.text().color();
-    if (has(option, QStyle::State_Sunken) || has(option, QStyle::State_On)) {
-        return blend(rest, shade, 0.14F);
-    }
-    return has(option, QStyle::State_MouseOver) && has(option, QStyle::State_Enabled) ? blend(rest, shade, 0.07F)
-                                                                                      : rest;
-}
-
-void drawCheckBox(const QStyleOption* option, QPainter* painter)
-{
-    const QPalette& palette = option->palette;
-    if (has(option, QStyle::State_Off)) {
-        drawBox(painter, option->rect, palette.base().color(),
-                blend(borderColor(option), palette.text().color(), 0.2F));
-        return;
-    }
-    const QColor fill = (has(option, QStyle::State_Enabled) ? palette.highlight() : palette.text()).color();
-    drawBox(painter, option->rect, fill, fill);
-    painter->save();
-    painter->setRenderHint(QPainter::Antialiasing);
-    painter->translate(QRectF(option->rect).center());
-    painter->setPen(QPen(palette.highlightedText(), 1.6, Qt::SolidLine, Qt::RoundCap, Qt::RoundJoin));
-    const QList<QPointF> tick{{-3.2, 0.2}, {-1, 2.5}, {3.2, -2.5}};
-    const QList<QPointF> dash{{-3, 0}, {3, 0}};
-    painter->drawPolyline(QPolygonF(has(option, QStyle::State_On) ? tick : dash));
-    painter->restore();
-}
-
-void drawRadioButton(const QStyleOption* option, QPainter* painter)
-{
-    const QPalette& palette = option->palette;
-    const bool on = has(option, QStyle::State_On);
-    const qreal ring = on ? 4 : 1;
-    const QColor fill = (has(option, QStyle::State_Enabled) ? palette.highlight() : palette.text()).color();
-    painter->save();
-    painter->setRenderHint(QPainter::Antialiasing);
-    painter->setPen(QPen(on ? fill : blend(borderColor(option), palette.text().color(), 0.2F), ring));
-    painter->setBrush(on ? palette.highlightedText() : palette.base());
-    painter->drawEllipse(QRectF(option->rect).adjusted(ring / 2, ring / 2, -ring / 2, -ring / 2));
-    painter->restore();
-}
-
 } // namespace
 
-FlatStyle::FlatStyle() : QProxyStyle("Fusion") {}
+FlatStyle::FlatStyle() : QProxyStyle("Fusion")
+{
+    QCoreApplication::instance()->installEventFilter(this);
+}
+
+bool FlatStyle::eventFilter(QObject* watched, QEvent* event)
+{
+    const QEvent::Type type = event->type();
+    const bool isAlt = (type == QEvent::KeyPress || type == QEvent::KeyRelease) &&
+                       static_cast<QKeyEvent*>(event)->key() == Qt::Key_Alt;
+    if ((isAlt || type == QEvent::WindowDeactivate) && watched->isWidgetType()) {
+        const bool held = type == QEvent::KeyPress;
+        if (std::exchange(m_altHeld, held) != held) {
+            static_cast<QWidget*>(watched)->window()->update();
+        }
+    }
+    return false;
+}
 
 void FlatStyle::drawPrimitive(PrimitiveElement element, const QStyleOption* option, QPainter* painter,
                               const QWidget* widget) const
@@ -104,8 +58,24 @@ void FlatStyle::drawPrimitive(PrimitiveElement element, const QStyleOption* opti
     case PE_PanelButtonCommand: {
         const QColor fill = touched(option, (isAccented(option) ? palette.highlight() : palette.button()).color());
         drawBox(painter, option->rect, fill, isAccented(option) ? fill : borderColor(option));
+        if (isAccented(option) && has(option, State_HasFocus) && showsFocus(widget)) {
+            drawBox(painter, option->rect.adjusted(2, 2, -2, -2), Qt::transparent, palette.highlightedText().color());
+        }
         break;
     }
+    case PE_FrameFocusRect:
+        if (showsFocus(widget)) {
+            const bool isOnAccent = has(option, State_Item) && has(option, State_Selected);
+            drawBox(painter, option->rect.marginsRemoved(QMargins() + (isOnAccent ? 1 : 0)), Qt::transparent,
+                    (isOnAccent ? palette.highlightedText() : palette.link()).color());
+        }
+        break;
+    case PE_PanelMenu:
+        painter->fillRect(option->rect, palette.base());
+        break;
+    case PE_PanelScrollAreaCorner:
+        painter->fillRect(option->rect, palette.window());
+        break;
     case PE_PanelButtonTool:
         drawBox(painter, option->rect, touched(option, palette.window().color()),
                 has(option, State_AutoRaise) ? Qt::transparent : borderColor(option));
@@ -114,6 +84,7 @@ void FlatStyle::drawPrimitive(PrimitiveElement element, const QStyleOption* opti
         drawBox(painter, option->rect, Qt::transparent, borderColor(option));
         break;
     case PE_Frame:
+    case PE_FrameMenu:
         painter->save();
         painter->setPen(borderColor(option));
         painter->drawRect(option->rect.adjusted(0, 0, -1, -1));
@@ -173,6 +144,13 @@ void FlatStyle::drawControl(ControlElement element, const QStyleOption* option, 
         QProxyStyle::drawControl(element, &label, painter, widget);
         break;
     }
+    case CE_MenuItem:
+        if (isMenuLine(option)) {
+            painter->fillRect(rect.left(), rect.center().y(), rect.width(), 1, lineColor());
+        } else {
+            QProxyStyle::drawControl(element, option, painter, widget);
+        }
+        break;
     case CE_TabBarTabShape:
         if (has(option, State_Selected) || has(option, State_MouseOver)) {
             drawBottomLine(painter, rect, has(option, State_Selected) ? option->palette.link().color() : lineColor(),
@@ -212,13 +190,23 @@ void FlatStyle::drawComplexControl(ComplexControl control, const QStyleOptionCom
         QStyleOptionToolButton withoutArrow = *button;
         withoutArrow.features.setFlag(QStyleOptionToolButton::HasMenu, false);
         QProxyStyle::drawComplexControl(control, &withoutArrow, painter, widget);
+        if (showsChevron(*button)) {
+            drawChevron(painter, option->rect.adjusted(option->rect.width() - chevronWidth - 5, 1, -5, 0),
+                        Qt::DownArrow, option->palette.placeholderText().color());
+        }
+        return;
+    }
+    if (const auto* spin = qstyleoption_cast<const QStyleOptionSpinBox*>(option)) {
+        drawBox(painter, option->rect, option->palette.base().color(), borderColor(option));
+        if (spin->buttonSymbols != QAbstractSpinBox::NoButtons) {
+            const QColor color = option->palette.placeholderText().color();
+            drawChevron(painter, subControlRect(control, option, SC_SpinBoxUp, widget), Qt::UpArrow, color);
+            drawChevron(painter, subControlRect(control, option, SC_SpinBoxDown, widget), Qt::DownArrow, color);
+        }
         return;
     }
     if (control != CC_ScrollBar) {
         QProxyStyle::drawComplexControl(control, option, painter, widget);
-        if (control == CC_SpinBox) { // Fusion's own frame is lost in the dark scheme.
-            drawBox(painter, option->rect.adjusted(0, 1, 0, -1), Qt::transparent, borderColor(option));
-        }
         return;
     }
     const QColor track = option->palette.window().color();
@@ -227,78 +215,27 @@ void FlatStyle::drawComplexControl(ComplexControl control, const QStyleOptionCom
     drawBox(painter, subControlRect(control, option, SC_ScrollBarSlider, widget).adjusted(2, 2, -2, -2), thumb, thumb);
 }
 
-QSize FlatStyle::sizeFromContents(ContentsType type, const QStyleOption* option, const QSize& contents,
-                                  const QWidget* widget) const
-{
-    const QSize size = QProxyStyle::sizeFromContents(type, option, contents, widget);
-    switch (type) {
-    case CT_PushButton:
-        return size.expandedTo({contents.width() + 24, option->fontMetrics.height() + 12});
-    case CT_LineEdit:
-    case CT_ComboBox:
-    case CT_SpinBox:
-    case CT_ItemViewItem:
-        return size.expandedTo({0, option->fontMetrics.height() + 10});
-    case CT_HeaderSection:
-        return {size.width(), option->fontMetrics.height() + 10};
-    case CT_ToolButton: {
-        const auto* button = qstyleoption_cast<const QStyleOptionToolButton*>(option);
-        return button && button->toolButtonStyle == Qt::ToolButtonTextBesideIcon ? size + QSize(4, 0) : size;
-    }
-    case CT_TabBarTab:
-        return size.expandedTo({0, option->fontMetrics.height() + 16});
-    default:
-        return size;
-    }
-}
-
-QRect FlatStyle::subElementRect(SubElement element, const QStyleOption* option, const QWidget* widget) const
-{
-    const QRect rect = QProxyStyle::subElementRect(element, option, widget);
-    return element == SE_LineEditContents ? rect.adjusted(3, 0, -3, 0) : rect;
-}
-
-int FlatStyle::pixelMetric(PixelMetric metric, const QStyleOption* option, const QWidget* widget) const
-{
-    switch (metric) {
-    case PM_SplitterWidth:
-        return 1;
-    case PM_ScrollBarExtent:
-        return 11;
-    case PM_TabBarTabShiftVertical:
-    case PM_TabBarTabOverlap:
-        return 0;
-    case PM_ToolBarIconSize:
-    case PM_ListViewIconSize:
-        return 16;
-    case PM_ToolBarItemMargin:
-    case PM_ToolBarItemSpacing:
-        return 4;
-    case PM_HeaderMargin:
-        return 6;
-    case PM_FocusFrameHMargin: // Item views pad their cells by this.
-        return qobject_cast<const QTableView*>(widget) ? 5 : QProxyStyle::pixelMetric(metric, option, widget);
-    case PM_HeaderDefaultSectionSizeVertical:
-        return widget ? widget->fontMetrics().height() + 10 : QProxyStyle::pixelMetric(metric, option, widget);
-    default:
-        return QProxyStyle::pixelMetric(metric, option, widget);
-    }
-}
-
 int FlatStyle::styleHint(StyleHint hint, const QStyleOption* option, const QWidget* widget,
                          QStyleHintReturn* returned) const
 {
     switch (hint) {
     case SH_DialogButtonBox_ButtonsHaveIcons:
     case SH_EtchDisabledText:
-    case SH_UnderlineShortcut:
     case SH_ItemView_ActivateItemOnSingleClick:
         return 0;
+    case SH_UnderlineShortcut:
+        return m_altHeld ? 1 : 0;
     case SH_Table_GridLineColor:
         return static_cast<int>(lineColor().rgba());
     default:
         return QProxyStyle::styleHint(hint, option, widget, returned);
     }
+}
+
+QIcon FlatStyle::standardIcon(StandardPixmap which, const QStyleOption* option, const QWidget* widget) const
+{
+    return which == SP_LineEditClearButton ? icon("x", ui::State::Muted)
+                                           : QProxyStyle::standardIcon(which, option, widget);
 }
 
 } // namespace busbar::ui

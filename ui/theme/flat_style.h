@@ -5,7 +5,7 @@
 namespace busbar::ui {
 
 /// Fusion without its gradients and bevels, and with more air in rows and tabs. All colours come from the palette.
-/// A push button that is the default one is filled with the accent colour.
+/// A push button that is the default one is filled with the accent colour. Mnemonics show while Alt is held.
 class FlatStyle : public QProxyStyle {
     Q_OBJECT
 
@@ -24,6 +24,13 @@ public:
     int pixelMetric(PixelMetric metric, const QStyleOption* option, const QWidget* widget) const override;
     int styleHint(StyleHint hint, const QStyleOption* option, const QWidget* widget,
                   QStyleHintReturn* returned) const override;
+    QIcon standardIcon(StandardPixmap which, const QStyleOption* option, const QWidget* widget) const override;
+
+protected:
+    bool eventFilter(QObject* watched, QEvent* event) override;
+
+private:
+    bool m_altHeld = false;
 };
 
 } // namespace busbar::ui

@@ -28,7 +28,7 @@ QPalette paletteFor(bool dark)
     const QColor base = dark ? 0x1b1d22 : 0xffffff;
     const QColor button = dark ? 0x31353d : 0xffffff;
     const QColor text = dark ? 0xe3e6eb : 0x1d2330;
-    const QColor accent = dark ? 0x3574d9 : 0x2263d1;
+    const QColor accent = dark ? 0x3170d6 : 0x2263d1;
 
     QPalette palette(button, window);
     for (const auto role : {QPalette::WindowText, QPalette::Text, QPalette::ButtonText, QPalette::ToolTipText}) {
@@ -40,7 +40,7 @@ QPalette paletteFor(bool dark)
     palette.setColor(QPalette::Disabled, QPalette::Button, window);
     palette.setColor(QPalette::AlternateBase, blend(base, text, 0.03F));
     palette.setColor(QPalette::ToolTipBase, button);
-    palette.setColor(QPalette::PlaceholderText, blend(base, text, 0.55F));
+    palette.setColor(QPalette::PlaceholderText, blend(base, text, 0.62F));
     palette.setColor(QPalette::Mid, blend(window, text, 0.15F));
     palette.setColor(QPalette::Highlight, accent);
     palette.setColor(QPalette::HighlightedText, Qt::white);
