@@ -8,13 +8,12 @@
 namespace busbar::ui {
 
 EmptyState::EmptyState(const QString& iconName, QWidget* parent)
-    : QWidget(parent), m_title(headingLabel({}, 1.2)), m_sentence(plainLabel({}, State::Muted)),
-      m_buttons(new QHBoxLayout)
+    : QWidget(parent), m_iconName(iconName), m_picture(new QLabel), m_title(headingLabel({}, 1.2)),
+      m_sentence(plainLabel({}, State::Muted)), m_buttons(new QHBoxLayout)
 {
     setAutoFillBackground(true);
     setBackgroundRole(QPalette::Base);
-    auto* picture = new QLabel;
-    onThemeChange(picture, [picture, iconName] { picture->setPixmap(icon(iconName, State::Muted).pixmap(32)); });
+    onThemeChange(m_picture, [this] { setIcon(m_iconName); });
     m_sentence->setWordWrap(true);
     m_sentence->setTextInteractionFlags(Qt::TextSelectableByMouse);
     m_buttons->setContentsMargins(0, 8, 0, 0);
@@ -23,12 +22,19 @@ EmptyState::EmptyState(const QString& iconName, QWidget* parent)
     auto* layout = new QVBoxLayout(this);
     layout->setContentsMargins(24, 12, 24, 12);
     layout->addStretch(2);
-    for (QLabel* label : {picture, m_title, m_sentence}) {
+    for (QLabel* label : {m_picture, m_title, m_sentence}) {
         label->setAlignment(Qt::AlignCenter);
+        label->setMinimumWidth(1); // A long name must not widen the window.
         layout->addWidget(label);
     }
     layout->addLayout(m_buttons);
     layout->addStretch(3);
+}
+
+void EmptyState::setIcon(const QString& iconName)
+{
+    m_iconName = iconName;
+    m_picture->setPixmap(icon(iconName, State::Muted).pixmap(32));
 }
 
 void EmptyState::setText(const QString& title, const QString& sentence)

@@ -15,11 +15,14 @@ class EmptyState : public QWidget {
 public:
     explicit EmptyState(const QString& iconName, QWidget* parent = nullptr);
 
+    void setIcon(const QString& iconName);
     void setText(const QString& title, const QString& sentence);
     QPushButton* addButton(const QString& label);
     void addControl(QWidget* control); ///< In the row of buttons.
 
 private:
+    QString m_iconName;
+    QLabel* m_picture;
     QLabel* m_title;
     QLabel* m_sentence;
     QHBoxLayout* m_buttons;

@@ -21,6 +21,11 @@ QString formatTime(Time time)
     return local.toString(local.date() == QDate::currentDate() ? "HH:mm:ss.zzz" : "yyyy-MM-dd HH:mm");
 }
 
+QString formatRoughTime(Time time)
+{
+    return formatTime(time).section('.', 0, 0);
+}
+
 QString shortName(const Address& entity)
 {
     return entity.isSubscription() ? entity.name + " › " + entity.subscription : entity.name;

@@ -7,6 +7,7 @@ namespace busbar::ui {
 
 QString formatSize(qint64 bytes);         ///< `212 B`, `1.5 KB`
 QString formatTime(Time time);            ///< On the local clock; with the date unless it is today.
+QString formatRoughTime(Time time);       ///< The same without milliseconds.
 QString shortName(const Address& entity); ///< `orders`, `orders › billing`
 
 /// `SendDisabled` and `sendDisabled` become `Send disabled`.

@@ -1,12 +1,14 @@
 #include "ui/widgets/helpers.h"
 
 #include "ui/theme/icons.h"
+#include "ui/widgets/eliding_label.h"
 
 #include <QHeaderView>
 #include <QScrollArea>
 #include <QSettings>
 #include <QSplitter>
 #include <QTableView>
+#include <QTextDocument>
 #include <QTimer>
 #include <QToolButton>
 
@@ -22,42 +24,16 @@ std::function<void()> afterDragging(QObject* owner, std::function<void()> store)
     return [timer] { timer->start(std::chrono::milliseconds(300)); };
 }
 
-void collectTabStops(QWidget* widget, QList<QWidget*>& stops);
-
-void collectTabStops(const QLayout* layout, QList<QWidget*>& stops)
-{
-    for (int index = 0; index < layout->count(); ++index) {
-        QLayoutItem* item = layout->itemAt(index);
-        if (item->widget()) {
-            collectTabStops(item->widget(), stops);
-        } else if (item->layout()) {
-            collectTabStops(item->layout(), stops);
-        }
-    }
-}
-
-void collectTabStops(QWidget* widget, QList<QWidget*>& stops)
-{
-    if (const auto* area = qobject_cast<QScrollArea*>(widget)) {
-        collectTabStops(area->widget(), stops);
-    } else if ((widget->focusPolicy() & Qt::TabFocus) != 0) {
-        stops.append(widget);
-    } else if (widget->layout()) {
-        collectTabStops(widget->layout(), stops);
-    }
-}
-
 } // namespace
 
 QLabel* plainLabel(const QString& text, std::optional<State> state)
 {
-    auto* label = new QLabel;
-    label->setTextFormat(Qt::PlainText);
-    label->setText(text);
+    QLabel* label = new ElidingLabel(text);
     if (state) {
         onThemeChange(label, [label, state] {
             QPalette palette;
             palette.setColor(QPalette::WindowText, stateColor(*state));
+            palette.setColor(QPalette::Text, stateColor(*state)); // Used on a page with the base colour.
             label->setPalette(palette);
         });
     }
@@ -86,8 +62,9 @@ QWidget* separatorLine()
 QString plainToolTip(const QString& text)
 {
     constexpr qsizetype longest = 1000;
-    if (text.isEmpty()) {
-        return {};
+    constexpr qsizetype longestLine = 80; // Only markup wraps.
+    if (text.size() <= longestLine && !Qt::mightBeRichText(text)) {
+        return text;
     }
     const QString shown = text.size() > longest ? text.left(longest) + "…" : text;
     return "<p style='white-space:pre-wrap'>" + shown.toHtmlEscaped() + "</p>";
@@ -95,7 +72,7 @@ QString plainToolTip(const QString& text)
 
 QString withoutMnemonics(QString text)
 {
-    return text.replace('&', "&&");
+    return text.replace('&', "&&").replace('\t', ' ').replace('\r', ' ').replace('\n', ' ');
 }
 
 QString formatCount(qint64 count)
@@ -118,6 +95,15 @@ QToolButton* iconButton(const QString& iconName, const QString& name)
     return button;
 }
 
+QToolButton* textButton(const QString& iconName, const QString& text, const QString& toolTip)
+{
+    QToolButton* button = iconButton(iconName, text);
+    button->setText(withoutMnemonics(text));
+    button->setToolTip(plainToolTip(toolTip));
+    button->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
+    return button;
+}
+
 QToolButton* actionButton(QAction* action)
 {
     auto* button = new QToolButton;
@@ -135,15 +121,6 @@ QWidget* scrolling(QWidget* content)
     area->setWidgetResizable(true);
     area->setWidget(content);
     return area;
-}
-
-void chainTabOrder(QWidget* container)
-{
-    QList<QWidget*> stops;
-    collectTabStops(container, stops);
-    for (qsizetype index = 1; index < stops.size(); ++index) {
-        QWidget::setTabOrder(stops[index - 1], stops[index]);
-    }
 }
 
 void styleTable(QTableView* table)

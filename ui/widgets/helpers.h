@@ -15,7 +15,7 @@ class QToolButton;
 /// Small things that keep every page alike.
 namespace busbar::ui {
 
-/// A label that never reads its text as markup. With a state, it keeps that state's colour.
+/// A label that never reads its text as markup. With a state, it keeps that state's colour. Squeezed, it ends in `…`.
 QLabel* plainLabel(const QString& text = {}, std::optional<State> state = {});
 QLabel* headingLabel(const QString& text = {}, double scale = 1);
 
@@ -24,7 +24,7 @@ QWidget* separatorLine(); ///< Horizontal, one pixel.
 /// A tooltip that shows `text` as it is, shortened if it is very long.
 QString plainToolTip(const QString& text);
 
-/// For menus, buttons and tabs, which would take `&` for a mnemonic.
+/// For menus, buttons and tabs, which would take `&` for a mnemonic and what follows a tab for a shortcut.
 QString withoutMnemonics(QString text);
 
 QString formatCount(qint64 count);                  ///< `1,240`
@@ -32,6 +32,7 @@ QString countOf(qint64 count, const QString& noun); ///< `1 message`, `1,240 mes
 
 /// A flat button; `name` is its tooltip and accessible name.
 QToolButton* iconButton(const QString& iconName, const QString& name);
+QToolButton* textButton(const QString& iconName, const QString& text, const QString& toolTip = {}); ///< Flat too.
 QToolButton* actionButton(QAction* action); ///< A flat button with the action's icon and text.
 
 /// Names a widget for tests and for screen readers, and returns it.
@@ -58,6 +59,9 @@ QWidget* scrolling(QWidget* content);
 
 /// Makes Tab visit the widgets of `container` in the order of its layouts, however late they were added.
 void chainTabOrder(QWidget* container);
+
+/// Does that for any window or dialog in which Tab is pressed, for as long as `owner` lives.
+void keepTabOrder(QObject* owner);
 
 /// Striped, single-line rows that are selected whole; no grid and no row numbers.
 void styleTable(QTableView* table);

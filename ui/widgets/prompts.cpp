@@ -1,6 +1,7 @@
 #include "ui/widgets/prompts.h"
 
 #include "ui/theme/icons.h"
+#include "ui/widgets/helpers.h"
 
 #include <QBoxLayout>
 #include <QDialogButtonBox>
@@ -41,7 +42,7 @@ void confirm(QWidget* parent, const QString& question, const QString& detail, co
              std::function<void()> proceed)
 {
     QMessageBox* box = newQuestion(parent, question, detail);
-    QPushButton* go = box->addButton(verb, QMessageBox::AcceptRole);
+    QPushButton* go = box->addButton(withoutMnemonics(verb), QMessageBox::AcceptRole);
     go->setObjectName("confirm");
     box->addButton(QMessageBox::Cancel)->setObjectName("cancel");
     box->setDefaultButton(QMessageBox::Cancel);
