@@ -37,6 +37,7 @@ QString substituteKey(quint16 taken)
 
 Launcher::Launcher(ui::MainWindow& window, host::Options options) : m_window(window), m_options(std::move(options))
 {
+    m_window.setDataFolder(m_options.dataFolder.value_or(QString()));
     start();
 }
 
@@ -48,8 +49,9 @@ void Launcher::start()
 
     m_host.reset();
     m_host = std::make_unique<host::HostThread>(m_options);
-    connect(m_host.get(), &host::HostThread::started, this,
-            [this](const host::Started& broker) { open(broker.runConnectionString, tr("Local broker")); });
+    connect(m_host.get(), &host::HostThread::started, this, [this](const host::Started& broker) {
+        open(broker.runConnectionString, m_options.dataFolder ? tr("Local broker") : tr("Local broker (in memory)"));
+    });
     // Queued, since recovering replaces the thread that sends this.
     connect(m_host.get(), &host::HostThread::failed, this, &Launcher::recover, Qt::QueuedConnection);
 }

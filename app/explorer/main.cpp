@@ -6,6 +6,7 @@
 #include <QApplication>
 #include <QCommandLineParser>
 #include <QDir>
+#include <QScreen>
 
 #include <iostream>
 
@@ -16,15 +17,20 @@ namespace {
 host::Options readOptions(int argc, char** argv)
 {
     const QCoreApplication application(argc, argv);
-    const QCommandLineOption data("data", "Keep entities and messages in this folder.", "DIR", defaultDataFolder());
-    const QCommandLineOption memory("memory", "Keep nothing on disk.");
+    const QCommandLineOption help({"h", "help"}, "Show this help");
+    const QCommandLineOption version({"v", "version"}, "Show the version");
+    const QCommandLineOption data("data",
+                                  "Keep data here (default: " + QDir::toNativeSeparators(defaultDataFolder()) + ')',
+                                  "DIR", defaultDataFolder());
+    const QCommandLineOption memory("memory", "Keep nothing after the window closes");
     const QCommandLineOption port(
-        "port", "Listen here instead of on 5672, 5300 and 5671. Repeatable; 0 picks a free one.", "N");
+        "port", "Listen on this port, which may be repeated; 0 picks a free one (default: 5672, 5300, 5671)", "N");
     QCommandLineParser parser;
-    parser.setApplicationDescription("Azure Service Bus on your desk: the explorer, with a broker of its own.");
-    const QCommandLineOption help = parser.addHelpOption();
-    const QCommandLineOption version = parser.addVersionOption();
-    parser.addOptions({data, memory, port});
+    parser.setApplicationDescription(
+        "\nOpens Busbar's window, with a broker that listens on loopback until the window\n"
+        "closes. If a broker already runs on the data folder, it shows that one.\n"
+        "For a broker without a window, see 'busbar serve --help'.");
+    parser.addOptions({help, version, data, memory, port});
 
     const auto require = [](bool condition, const QString& message) {
         if (!condition) {
@@ -71,10 +77,17 @@ int main(int argc, char** argv)
         const QApplication application(argc, argv);
         busbar::ui::MainWindow window;
         const busbar::explorer::Launcher launcher(window, options);
+        if (window.height() >= window.screen()->availableGeometry().height()) { // No room for its title bar.
+            window.setWindowState(Qt::WindowMaximized);
+        }
         window.show();
         return QApplication::exec();
     } catch (const busbar::Error& error) {
         std::cerr << "busbar-explorer: " << error.what() << '\n';
-        return error.kind() == busbar::ErrorKind::InvalidArgument ? 2 : 1;
+        if (error.kind() != busbar::ErrorKind::InvalidArgument) {
+            return 1;
+        }
+        std::cerr << "See 'busbar-explorer --help'.\n";
+        return 2;
     }
 }

@@ -7,8 +7,10 @@
 #include "ui/activity/plots_view.h"
 #include "ui/activity/requests_view.h"
 #include "ui/theme/icons.h"
+#include "ui/widgets/helpers.h"
 
 #include <QActionGroup>
+#include <QToolButton>
 
 namespace busbar::ui {
 
@@ -17,23 +19,31 @@ ActivityPanel::ActivityPanel(client::Namespace& broker, const Catalog& catalog, 
     : QStackedWidget(parent), m_toggles(new QActionGroup(this))
 {
     m_toggles->setExclusionPolicy(QActionGroup::ExclusionPolicy::ExclusiveOptional);
-    addView(new EventsView(broker), "showActivity", "activity", tr("Activity"));
-    addView(new RequestsView(broker), "showRequests", "globe", tr("HTTP"));
-    addView(new ClientsView(*broker.diagnostics()), "showClients", "users", tr("Clients"));
-    addView(new PlotsView(catalog), "showPlots", "chart-line", tr("Plots"));
-    QAction* faults = addView(new FaultsView(controls, injectFault), "showFaults", "bug", tr("Faults"));
+    addView(new EventsView(broker), "showActivity", "activity", tr("Activity"), tr("What happens to each message"));
+    addView(new RequestsView(broker), "showRequests", "globe", tr("HTTP"), tr("The HTTP requests that programs make"));
+    addView(new ClientsView(*broker.diagnostics()), "showClients", "users", tr("Clients"),
+            tr("The programs that are connected"));
+    addView(new PlotsView(catalog), "showPlots", "chart-line", tr("Plots"),
+            tr("Rates and backlog over the last minutes"));
+    QAction* faults = addView(new FaultsView(controls, injectFault), "showFaults", "bug", tr("Faults"),
+                              tr("The faults that you have injected"));
     connect(&controls, &TestControls::faultAdded, faults, [faults] { faults->setChecked(true); });
     hide();
 }
 
-QAction* ActivityPanel::addView(LiveView* view, const QString& name, const QString& iconName, const QString& title)
+QAction* ActivityPanel::addView(LiveView* view, const QString& name, const QString& iconName, const QString& title,
+                                const QString& help)
 {
     QAction* toggle = m_toggles->addAction(icon(iconName), title);
     toggle->setObjectName(name);
     toggle->setCheckable(true);
     toggle->setShortcut(tr("Alt+%1").arg(addWidget(view) + 1));
-    toggle->setToolTip(tr("Show or hide (%1)").arg(toggle->shortcut().toString(QKeySequence::NativeText)));
+    toggle->setToolTip(QString("%1 (%2)").arg(help, toggle->shortcut().toString(QKeySequence::NativeText)));
+    QToolButton* close = iconButton("x", tr("Hide this view"));
+    close->setObjectName("hideView");
+    view->addTool(close);
     m_views.push_back(view);
+    connect(close, &QToolButton::clicked, toggle, &QAction::trigger);
     connect(toggle, &QAction::toggled, this, &ActivityPanel::showCheckedView);
     connect(view, &LiveView::goToRequested, this, &ActivityPanel::goToRequested);
     return toggle;
@@ -42,6 +52,18 @@ QAction* ActivityPanel::addView(LiveView* view, const QString& name, const QStri
 QList<QAction*> ActivityPanel::toggles() const
 {
     return m_toggles->actions();
+}
+
+QString ActivityPanel::shownView() const
+{
+    return m_toggles->checkedAction() ? m_toggles->checkedAction()->objectName() : QString();
+}
+
+void ActivityPanel::showView(const QString& name)
+{
+    for (QAction* toggle : toggles()) {
+        toggle->setChecked(toggle->objectName() == name);
+    }
 }
 
 void ActivityPanel::showCheckedView()

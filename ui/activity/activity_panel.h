@@ -21,13 +21,16 @@ public:
                   QWidget* parent = nullptr);
 
     QList<QAction*> toggles() const; ///< Each shows or hides one view.
+    QString shownView() const;       ///< Empty for none.
+    void showView(const QString& name);
     void setEntity(const Address& entity);
 
 signals:
     void goToRequested(const busbar::ui::Destination& destination);
 
 private:
-    QAction* addView(LiveView* view, const QString& name, const QString& iconName, const QString& title);
+    QAction* addView(LiveView* view, const QString& name, const QString& iconName, const QString& title,
+                     const QString& help);
     void showCheckedView();
 
     QActionGroup* m_toggles;

@@ -14,7 +14,7 @@ std::vector<TextTable::Cell> clientCells(const ClientInfo& client)
 {
     return {{client.name},
             {QString(client.transport).remove("AMQP over ")},
-            {formatTime(client.connectedAt).section('.', 0, 0), State::Muted},
+            {formatRoughTime(client.connectedAt), State::Muted},
             {formatCount(client.linkCount)}};
 }
 
@@ -54,6 +54,7 @@ ClientsView::ClientsView(client::Diagnostics& diagnostics, QWidget* parent)
     columns->addWidget(m_clients);
     columns->addWidget(m_links);
     columns->setSizes({540, 500});
+    rememberLayout(columns, "clientPanes");
     setContent(columns);
 
     connect(m_clients, &TextTable::selectionMoved, this, [this] {

@@ -31,7 +31,6 @@ void LiveView::setContent(QWidget* content)
 {
     layout()->addWidget(content);
     content->setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Expanding);
-    chainTabOrder(this);
 }
 
 } // namespace busbar::ui

@@ -19,11 +19,12 @@ public:
     /// The entity that the window shows; empty if none.
     virtual void setEntity(const Address& entity);
 
+    void addTool(QWidget* tool); ///< At the right of the title.
+
 signals:
     void goToRequested(const busbar::ui::Destination& destination);
 
 protected:
-    void addTool(QWidget* tool); ///< At the right of the title.
     void setTitle(const QString& title);
     void setContent(QWidget* content);
 

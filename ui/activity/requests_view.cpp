@@ -48,7 +48,7 @@ RequestsView::RequestsView(client::Namespace& broker, QWidget* parent)
                                        requestCells)),
       m_details(named(new QPlainTextEdit, "requestDetails", tr("The chosen request"))),
       m_frozen(named(new QCheckBox(tr("Freeze")), "freezeRequests", {})),
-      m_copy(iconButton("copy", tr("Copy as curl"))),
+      m_copy(textButton("copy", tr("Copy as curl"), tr("Put your key or token in place of %1").arg(maskedSecret))),
       m_poller(new Poller(this, std::chrono::milliseconds(500), [this] { ask(); }))
 {
     m_table->setPlaceholderText(
@@ -58,9 +58,6 @@ RequestsView::RequestsView(client::Namespace& broker, QWidget* parent)
     m_details->setFrameShape(QFrame::NoFrame);
     m_details->setTabChangesFocus(true);
     m_copy->setObjectName("copyCurl");
-    m_copy->setText(m_copy->accessibleName());
-    m_copy->setToolTip(tr("Put your key or token in place of %1").arg(maskedSecret));
-    m_copy->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
     QToolButton* clear = iconButton("eraser", tr("Clear the list"));
     addTool(m_copy);
     addTool(m_frozen);
@@ -71,6 +68,7 @@ RequestsView::RequestsView(client::Namespace& broker, QWidget* parent)
     columns->addWidget(m_table);
     columns->addWidget(m_details);
     columns->setSizes({560, 480});
+    rememberLayout(columns, "requestPanes");
     setContent(columns);
     showSelected();
 

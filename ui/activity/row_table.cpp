@@ -87,6 +87,7 @@ TextTable::TextTable(const QString& objectName, const QString& accessibleName, c
         }
         ++section;
     }
+    rememberLayout(horizontalHeader(), objectName + "Columns");
     connect(selectionModel(), &QItemSelectionModel::selectionChanged, this, &TextTable::selectionMoved);
 }
 

@@ -60,6 +60,13 @@ public:
         }
         painter->restore();
         QStyledItemDelegate::paint(painter, name, index);
+        if (option.state.testFlag(QStyle::State_HasFocus)) { // Around the badges too.
+            QStyleOptionFocusRect ring;
+            ring.rect = option.rect;
+            ring.palette = option.palette;
+            ring.state = option.state | QStyle::State_Item;
+            option.widget->style()->drawPrimitive(QStyle::PE_FrameFocusRect, &ring, painter, option.widget);
+        }
     }
 };
 

@@ -18,6 +18,9 @@ public:
     void select(const Place& place); ///< Does not emit chosen().
     void chooseFirstMatch();
 
+    QStringList collapsedRows() const { return m_collapsed.values(); }
+    void setCollapsedRows(const QStringList& keys) { m_collapsed = {keys.begin(), keys.end()}; } ///< Before any rows.
+
 signals:
     void chosen(const busbar::ui::Place& place);
 

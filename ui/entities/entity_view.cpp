@@ -18,6 +18,15 @@
 namespace busbar::ui {
 namespace {
 
+/// As tall as the header, so that its labels line up with the title and its mark lies on the line below.
+class HeaderTabBar : public QTabBar {
+protected:
+    QSize tabSizeHint(int index) const override
+    {
+        return {QTabBar::tabSizeHint(index).width(), fontMetrics().height() + 24};
+    }
+};
+
 std::vector<Tab> tabsOf(const EntityDescription& entity)
 {
     if (entity.kind == EntityKind::Topic) {
@@ -55,7 +64,7 @@ QString tabName(Tab tab)
 
 EntityView::EntityView(const Connection& connection, const Connection& local, QAction* deleteAction, QWidget* parent)
     : QWidget(parent), m_catalog(connection.catalog()), m_icon(new QLabel), m_title(headingLabel({}, 1.3)),
-      m_traits(plainLabel({}, State::Muted)), m_tabBar(named(new QTabBar, "entityTabs", tr("Tabs"))),
+      m_traits(plainLabel({}, State::Muted)), m_tabBar(named(new HeaderTabBar, "entityTabs", tr("Tabs"))),
       m_stack(new QStackedWidget)
 {
     client::Namespace& broker = connection.broker();
@@ -99,9 +108,8 @@ QLayout* EntityView::makeHeader(QAction* deleteAction)
     header->addWidget(m_icon);
     header->addWidget(m_title);
     header->addWidget(m_traits, 1);
-    header->addWidget(m_tabBar, 0, Qt::AlignBottom);
+    header->addWidget(m_tabBar);
     header->addWidget(remove);
-    header->addStrut(fontMetrics().height() + 24);
     return header;
 }
 

@@ -21,26 +21,30 @@ NewEntityDialog::NewEntityDialog(EntityKind kind, const Address& topic, client::
 {
     setAttribute(Qt::WA_DeleteOnClose);
     setWindowTitle(tr("New %1").arg(kindName(kind)));
-    resize(940, 580);
+    resize(1060, 660);
     m_form->withholdBusbarSettings(broker.whyNot(client::Capability::UnmatchedPolicy));
     m_nameProblem->setObjectName("nameProblem");
     m_nameProblem->setWordWrap(true);
+    m_nameProblem->setMinimumWidth(1);
+    m_name->setPlaceholderText(kind == EntityKind::Subscription ? tr("Letters, digits and . - _")
+                                                                : tr("Letters, digits and . - _ /"));
 
     auto* identity = new QFormLayout;
     identity->setContentsMargins(16, 14, 16, 6);
     identity->setSpacing(6);
     if (kind == EntityKind::Subscription) {
         m_topic = named(new QComboBox, "topic", tr("Topic"));
+        m_topic->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
         for (const EntityInfo* entity : catalog.entities()) {
             if (entity->description.kind == EntityKind::Topic) {
                 m_topic->addItem(entity->description.address.name);
             }
         }
         m_topic->setCurrentText(topic.name);
-        identity->addRow(tr("Topic"), m_topic);
+        identity->addRow(tr("&Topic"), m_topic);
         connect(m_topic, &QComboBox::currentIndexChanged, this, &NewEntityDialog::checkName);
     }
-    identity->addRow(tr("Name"), m_name);
+    identity->addRow(tr("&Name"), m_name);
     identity->addRow(QString(), m_nameProblem);
 
     auto* settings = new QWidget;
@@ -66,7 +70,6 @@ NewEntityDialog::NewEntityDialog(EntityKind kind, const Address& topic, client::
     connect(m_name, &QLineEdit::textChanged, this, &NewEntityDialog::checkName);
     connect(buttons, &QDialogButtonBox::accepted, this, &NewEntityDialog::create);
     connect(buttons, &QDialogButtonBox::rejected, this, &QDialog::reject);
-    chainTabOrder(this);
     checkName();
     m_name->setFocus();
 }

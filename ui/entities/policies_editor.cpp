@@ -22,7 +22,7 @@ public:
         auto* layout = new QHBoxLayout(this);
         layout->setContentsMargins(0, 0, 0, 0);
         layout->setSpacing(14);
-        m_name->setPlaceholderText(PoliciesEditor::tr("name"));
+        m_name->setPlaceholderText(PoliciesEditor::tr("Policy name"));
         m_name->setFixedWidth(200);
         m_name->setEnabled(!saved); // Its keys belong to its name.
         layout->addWidget(m_name);
@@ -41,10 +41,9 @@ public:
         }
         grantWhatManageIncludes();
 
-        QToolButton* copy = iconButton("copy", PoliciesEditor::tr("Copy a connection string with this policy's key"));
+        QToolButton* copy = textButton("copy", PoliciesEditor::tr("Connection string"),
+                                       PoliciesEditor::tr("Copy a connection string with this policy's key"));
         copy->setObjectName("copyPolicy");
-        copy->setText(PoliciesEditor::tr("Connection string"));
-        copy->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
         for (QWidget* needsKeys : std::array<QWidget*, 2>{m_newKeys, copy}) {
             needsKeys->setEnabled(saved);
             layout->addWidget(needsKeys);
@@ -104,7 +103,6 @@ PoliciesEditor::Row* PoliciesEditor::addRow(const AccessPolicy& policy, bool sav
     row->layout()->addWidget(remove);
     m_layout->insertWidget(static_cast<int>(m_rows.size()), row, 0, Qt::AlignLeft);
     m_rows.push_back(row);
-    chainTabOrder(this);
     connect(remove, &QToolButton::clicked, this, [this, row] {
         std::erase(m_rows, row);
         row->deleteLater();

@@ -55,7 +55,7 @@ QLayout* PropertiesPage::makeButtons()
 {
     m_revert->setObjectName("revertProperties");
     m_save->setObjectName("saveProperties");
-    m_save->setToolTip(tr("Ctrl+S"));
+    m_save->setToolTip(tr("Save the settings (Ctrl+S)"));
     m_save->setDefault(true);
     connect(m_revert, &QPushButton::clicked, this, &Page::discard);
     connect(m_save, &QPushButton::clicked, this, [this] { save({this, [](const Result<>&) {}}); });
@@ -86,7 +86,6 @@ void PropertiesPage::showForm()
     m_form = new SettingsForm(entity()->description, SettingsForm::Purpose::Edit, catalog());
     m_form->withholdBusbarSettings(broker().whyNot(client::Capability::UnmatchedPolicy));
     m_formSlot->addWidget(m_form);
-    chainTabOrder(this);
     connect(m_form, &SettingsForm::edited, this, &PropertiesPage::noteEdits);
 }
 
@@ -113,7 +112,7 @@ void PropertiesPage::showFigures()
         figures.append(tr("%1 arrived since the broker started").arg(formatCount(info.counts.arrived)));
     }
     m_form->setUnmatchedCount(info.counts.unmatched);
-    figures.append(tr("created %1").arg(formatTime(info.createdAt)));
+    figures.append(tr("created %1").arg(formatRoughTime(info.createdAt)));
     m_figures->setText(figures.join(" · "));
 }
 

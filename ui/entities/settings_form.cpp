@@ -61,17 +61,24 @@ SettingsForm::SettingsForm(const EntityDescription& entity, Purpose purpose, con
         const int row = static_cast<int>(m_fields.size());
         Field& field = m_fields.emplace_back(Field{setting, nullptr, plainLabel()});
         makeEditor(row, namesFor(setting, entity.address, catalog));
-        named(field.editor, setting.key, setting.label)->setFixedWidth(editorWidth);
+        named(field.editor, setting.key, setting.label);
         field.editor->setAccessibleDescription(setting.help);
         field.editor->setEnabled(!isFixed(setting));
         field.note->setObjectName(QString(setting.key) + "Note");
         field.note->setWordWrap(true);
+        field.note->setMinimumWidth(1); // An error may quote a long word.
 
         QLabel* label = plainLabel(setting.label);
         label->setBuddy(field.editor);
         grid->addWidget(label, row, 0);
-        grid->addWidget(field.editor, row, 1);
-        grid->addWidget(field.note, row, 2);
+        if (setting.member == Setting::Member(&EntitySettings::userMetadata)) { // The last row, and a sentence long.
+            grid->addWidget(field.editor, row, 1, 1, 2);
+            grid->addWidget(field.note, row + 1, 1, 1, 2);
+        } else {
+            field.editor->setFixedWidth(editorWidth);
+            grid->addWidget(field.editor, row, 1);
+            grid->addWidget(field.note, row, 2);
+        }
         grid->setRowMinimumHeight(row, fontMetrics().height() + 10);
     }
     rebase(entity.settings);
@@ -181,7 +188,7 @@ void SettingsForm::showNote(const Field& field) const
     QString note = withheld ? m_whyNotBusbarSettings : field.setting.help;
     State state = State::Muted;
     if (field.setting.trait == Setting::FixedAtCreation) {
-        note += ' ' + (isFixed(field.setting) ? tr("Fixed at creation, as on Azure.") : tr("Cannot be changed later."));
+        note += ' ' + (isFixed(field.setting) ? tr("Fixed at creation.") : tr("Cannot be changed later."));
     }
     if (m_unmatched > 0 && field.setting.member == Setting::Member(&EntitySettings::unmatchedMessages)) {
         note += ' ' + tr("%1 so far, since the broker started.").arg(formatCount(m_unmatched));

@@ -40,7 +40,8 @@ Actions::Actions(QWidget* window)
           command(window, "loadSample", icon("play"), "Load the sample", "Purchase orders, routed by supplier code")),
       sendSample(
           command(window, "sendSample", icon("send"), "Send sample orders", "Ten orders for the sample's topic")),
-      showConnect(command(window, "connect", icon("plug"), "Connect…", "Connection strings, keys and the certificate")),
+      showConnect(command(window, "connect", icon("plug"), "Connect a program…",
+                          "Connection strings, keys and the certificate")),
       goTo(command(window, "goTo", icon("search"), "Go to…", "Find an entity by name", {"Ctrl+K"})),
       save(command(window, "save", icon("save"), "Save", "Save this tab's edits", QKeySequence::Save)),
       trace(command(window, "trace", icon("route"), "Trace", "Find out what became of a message", {"Ctrl+T"})),

@@ -130,27 +130,34 @@ void Commands::enableActions()
     const bool hasEntities = !m_catalog.isEmpty();
     const bool hasTopic = std::ranges::any_of(
         m_catalog.entities(), [](const EntityInfo* entity) { return entity->description.kind == EntityKind::Topic; });
-    for (const auto& [action, applies, capability] : {
-             std::tuple{m_actions.newQueue, loaded, Capability::Write},
-             {m_actions.newTopic, loaded, Capability::Write},
-             {m_actions.newSubscription, hasTopic, Capability::Write},
-             {m_actions.newFlow, loaded, Capability::Flows},
-             {m_actions.deleteEntity, m_catalog.find(m_workspace.destination().entity) != nullptr, Capability::Write},
-             {m_actions.send, hasEntities, Capability::Write},
-             {m_actions.importTopology, loaded, Capability::Write},
-             {m_actions.loadSample, loaded, Capability::Write},
-             {m_actions.sendSample, m_catalog.find(sample::topic()) != nullptr, Capability::Write},
-             {m_actions.trace, loaded, Capability::Trace},
-             {m_actions.advanceClock, loaded, Capability::Clock},
-             {m_actions.pauseClock, loaded, Capability::Clock},
-             {m_actions.injectFault, hasEntities, Capability::Faults},
-             {m_actions.reset, hasEntities, Capability::Reset},
+    const auto unless = [loaded](bool has, const QString& advice) { return has || !loaded ? QString() : advice; };
+    const QString noEntity = unless(hasEntities, tr("Create a queue or a topic first."));
+    const QString noTopic = unless(hasTopic, tr("Create a topic first."));
+    const QString noSample = unless(m_catalog.find(sample::topic()) != nullptr, tr("Load the sample first."));
+    const QString noneShown =
+        unless(m_catalog.find(m_workspace.destination().entity) != nullptr, tr("Choose an entity first."));
+    for (const auto& [action, capability, lack] : {
+             std::tuple{m_actions.newQueue, Capability::Write, QString()},
+             {m_actions.newTopic, Capability::Write, {}},
+             {m_actions.newSubscription, Capability::Write, noTopic},
+             {m_actions.newFlow, Capability::Flows, {}},
+             {m_actions.deleteEntity, Capability::Write, noneShown},
+             {m_actions.send, Capability::Write, noEntity},
+             {m_actions.importTopology, Capability::Write, {}},
+             {m_actions.loadSample, Capability::Write, {}},
+             {m_actions.sendSample, Capability::Write, noSample},
+             {m_actions.trace, Capability::Trace, {}},
+             {m_actions.advanceClock, Capability::Clock, {}},
+             {m_actions.pauseClock, Capability::Clock, {}},
+             {m_actions.injectFault, Capability::Faults, noEntity},
+             {m_actions.reset, Capability::Reset, noEntity},
          }) {
-        allow(action, applies, m_broker.whyNot(capability));
+        const QString refusal = m_broker.whyNot(capability);
+        allow(action, loaded, refusal.isEmpty() ? lack : refusal);
     }
     m_actions.save->setEnabled(loaded);
-    m_actions.exportTopology->setEnabled(hasEntities);
-    m_actions.goTo->setEnabled(hasEntities);
+    allow(m_actions.exportTopology, loaded, noEntity);
+    allow(m_actions.goTo, loaded, noEntity);
     m_actions.pauseClock->setChecked(m_controls && m_controls->clock().paused);
 
     const client::RemoteNamespace* remote = m_workspace.connection().remote();

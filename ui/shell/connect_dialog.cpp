@@ -78,7 +78,6 @@ void ConnectDialog::showKeys(const client::Keys& keys)
         addField("certificate", tr("Certificate"), keys.certificatePath);
         showTrust(keys.certificatePath);
     }
-    chainTabOrder(this);
 }
 
 void ConnectDialog::showTrust(const QString& certificatePath)

@@ -6,6 +6,7 @@
 #include "ui/shell/sidebar.h"
 #include "ui/shell/status_strip.h"
 #include "ui/shell/workspace.h"
+#include "ui/widgets/format.h"
 #include "ui/widgets/helpers.h"
 
 #include <QDropEvent>
@@ -28,6 +29,17 @@ QStringList droppedFiles(const QDropEvent& event)
         }
     }
     return paths;
+}
+
+/// `orders › billing – staging (remote) – Busbar`
+QString titleOf(const Workspace& workspace)
+{
+    const Destination& shown = workspace.destination();
+    const Connection& connection = workspace.connection();
+    QStringList parts{shown.section == Section::Entities ? shortName(shown.entity) : sectionName(shown.section),
+                      connection.remote() ? Desk::tr("%1 (remote)").arg(connection.name()) : QString(), "Busbar"};
+    parts.removeAll(QString());
+    return parts.join(" – ").replace("[*]", "[*][*]"); // Qt keeps a single one for the mark of unsaved edits.
 }
 
 } // namespace
@@ -63,9 +75,12 @@ Desk::Desk(std::unique_ptr<Connection> local, const Actions& actions, QWidget* p
         new QShortcut(tr("Ctrl+%1").arg(index + 1), this, this, [this, index] { m_front->showTabAt(index); });
     }
 
+    new QShortcut(Qt::Key_F6, this, this, &Desk::switchFocus);
+
+    m_tree->setCollapsedRows(QSettings().value("place/collapsed").toStringList());
     add(std::move(local));
     bringToFront(workspaceOf(m_open.front()));
-    m_front->goOnceKnown({Address::parse(QSettings().value("lastEntity").toString())});
+    m_front->restorePlace();
 }
 
 Desk::~Desk()
@@ -134,14 +149,13 @@ void Desk::bringToFront(Workspace& workspace)
     m_workspaces->setCurrentWidget(m_front);
     m_strips->setCurrentWidget(&m_front->statusStrip());
     m_front->commands().setInFront(true);
-    const Connection& connection = m_front->connection();
-    window()->setWindowTitle(connection.remote() ? tr("%1 (remote) – Busbar").arg(connection.name()) : "Busbar");
     markPlace();
 }
 
 void Desk::markPlace()
 {
     m_tree->select({&m_front->connection(), m_front->destination()});
+    window()->setWindowTitle(titleOf(*m_front));
 }
 
 void Desk::goTo(const Place& place)
@@ -165,7 +179,18 @@ void Desk::goTo(const Place& place)
 
 void Desk::rememberPlace() const
 {
-    QSettings().setValue("lastEntity", local().destination().entity.path());
+    QSettings().setValue("place/collapsed", m_tree->collapsedRows());
+    local().rememberPlace();
+}
+
+void Desk::switchFocus()
+{
+    if (m_tree->hasFocus()) {
+        chainTabOrder(this);
+        focusNextChild();
+    } else {
+        m_tree->setFocus(Qt::ShortcutFocusReason);
+    }
 }
 
 void Desk::showMenu(const QPoint& point)

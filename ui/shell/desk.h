@@ -45,6 +45,7 @@ private:
     Workspace& workspaceOf(Open& open);
     void bringToFront(Workspace& workspace);
     void markPlace();
+    void switchFocus(); ///< Between the tree and the page.
     void showMenu(const QPoint& point);
 
     const Actions& m_actions;

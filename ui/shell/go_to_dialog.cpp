@@ -20,7 +20,6 @@ GoToDialog::GoToDialog(const Catalog& catalog, QWidget* parent)
     resize(520, 360);
     m_query->setPlaceholderText(tr("Part of a queue's, topic's or subscription's name"));
     m_query->addAction(icon("search", State::Muted), QLineEdit::LeadingPosition);
-    m_list->setFocusPolicy(Qt::NoFocus);
     m_list->setUniformItemSizes(true);
     m_list->setTextElideMode(Qt::ElideMiddle);
     m_list->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
@@ -31,7 +30,6 @@ GoToDialog::GoToDialog(const Catalog& catalog, QWidget* parent)
     layout->addWidget(m_count);
 
     connect(m_query, &QLineEdit::textChanged, this, &GoToDialog::search);
-    connect(m_query, &QLineEdit::returnPressed, this, &GoToDialog::choose);
     connect(m_list, &QListWidget::clicked, this, &GoToDialog::choose);
     search();
 }
@@ -75,6 +73,8 @@ void GoToDialog::keyPressEvent(QKeyEvent* event)
         if (m_list->item(row)) {
             m_list->setCurrentRow(row);
         }
+    } else if (event->key() == Qt::Key_Return || event->key() == Qt::Key_Enter) {
+        choose();
     } else {
         QDialog::keyPressEvent(event);
     }

@@ -1,18 +1,17 @@
 #include "ui/shell/main_window.h"
 
-#include "model/version.h"
 #include "ui/shell/desk.h"
+#include "ui/shell/help.h"
 #include "ui/shell/remotes/remotes.h"
 #include "ui/shell/workspace.h"
 #include "ui/theme/icons.h"
 #include "ui/widgets/helpers.h"
-#include "ui/widgets/prompts.h"
 
 #include <QActionGroup>
 #include <QCloseEvent>
 #include <QMenu>
-#include <QMessageBox>
 #include <QSettings>
+#include <QShortcut>
 #include <QToolBar>
 #include <QToolButton>
 
@@ -24,23 +23,19 @@ Scheme savedScheme()
     return static_cast<Scheme>(std::clamp(QSettings().value("scheme").toInt(), 0, static_cast<int>(Scheme::Dark)));
 }
 
-QToolButton* menuButton(const QString& iconName, const QString& name, QMenu* menu)
+QToolButton* withMenu(QToolButton* button, QMenu* menu)
 {
-    QToolButton* button = iconButton(iconName, name);
-    button->setText(name);
     button->setMenu(menu);
     button->setPopupMode(QToolButton::InstantPopup);
     menu->setToolTipsVisible(true); // They say why a command is not possible.
     return button;
 }
 
-QToolButton* commandMenu(const QString& iconName, const QString& name, const QList<QAction*>& actions, QWidget* parent)
+QToolButton* withMenu(QToolButton* button, const QList<QAction*>& actions)
 {
-    auto* menu = new QMenu(parent);
+    auto* menu = new QMenu(button);
     menu->addActions(actions);
-    QToolButton* button = menuButton(iconName, name, menu);
-    button->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
-    return button;
+    return withMenu(button, menu);
 }
 
 } // namespace
@@ -53,6 +48,7 @@ MainWindow::MainWindow(std::shared_ptr<Keychain> keychain, QWidget* parent)
     setWindowIcon(applicationIcon());
     setContextMenuPolicy(Qt::NoContextMenu);
     makeToolBar();
+    keepTabOrder(this);
     resize(1280, 720);
     restoreGeometry(QSettings().value("layout/window").toByteArray());
 }
@@ -67,22 +63,25 @@ void MainWindow::makeToolBar()
     QToolBar* bar = addToolBar(tr("Commands"));
     bar->setMovable(false);
     bar->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
-    bar->addWidget(commandMenu("plus", tr("New"),
-                               {m_actions.newQueue, m_actions.newTopic, m_actions.newSubscription, m_actions.newFlow},
-                               this));
+    bar->addWidget(withMenu(textButton("plus", tr("New"), tr("Create an entity or a flow")),
+                            {m_actions.newQueue, m_actions.newTopic, m_actions.newSubscription, m_actions.newFlow}));
     bar->addAction(m_actions.send);
     bar->addSeparator();
     bar->addActions({m_actions.importTopology, m_actions.exportTopology});
     bar->addSeparator();
     bar->addAction(m_actions.trace);
-    bar->addWidget(commandMenu("flask-conical", tr("Test"),
-                               {m_actions.advanceClock, m_actions.pauseClock, m_actions.injectFault, m_actions.reset},
-                               this));
+    bar->addWidget(withMenu(textButton("flask-conical", tr("Test"), tr("Control time, inject faults or reset")),
+                            {m_actions.advanceClock, m_actions.pauseClock, m_actions.injectFault, m_actions.reset}));
     bar->addSeparator();
     bar->addActions({m_actions.showConnect, m_actions.addRemote});
     bar->addWidget(gap);
     bar->addAction(m_actions.goTo);
-    bar->addWidget(menuButton("ellipsis", tr("More"), makeMoreMenu()));
+    QToolButton* more = withMenu(iconButton("ellipsis", tr("More")), makeMoreMenu());
+    bar->addWidget(more);
+    new QShortcut(Qt::Key_F10, this, more, &QToolButton::showMenu);
+    for (QToolButton* button : bar->findChildren<QToolButton*>()) {
+        button->setFocusPolicy(Qt::TabFocus); // A toolbar leaves its buttons to the mouse.
+    }
     m_actions.goTo->setIconText(tr("Go to (%1)").arg(m_actions.goTo->shortcut().toString(QKeySequence::NativeText)));
 }
 
@@ -92,9 +91,9 @@ QMenu* MainWindow::makeMoreMenu()
     menu->addActions({m_actions.loadSample, m_actions.sendSample});
     menu->addSeparator();
     auto* schemes = new QActionGroup(this);
-    for (const auto& [scheme, name, label] : {std::tuple{Scheme::System, "systemScheme", tr("Follow the desktop")},
-                                              {Scheme::Light, "lightScheme", tr("Light")},
-                                              {Scheme::Dark, "darkScheme", tr("Dark")}}) {
+    for (const auto& [scheme, name, label] : {std::tuple{Scheme::System, "systemScheme", tr("The desktop's colours")},
+                                              {Scheme::Light, "lightScheme", tr("Light colours")},
+                                              {Scheme::Dark, "darkScheme", tr("Dark colours")}}) {
         QAction* action = menu->addAction(label, this, [scheme] {
             QSettings().setValue("scheme", static_cast<int>(scheme));
             applyScheme(scheme);
@@ -105,18 +104,12 @@ QMenu* MainWindow::makeMoreMenu()
         schemes->addAction(action);
     }
     menu->addSeparator();
-    menu->addAction(tr("About Busbar"), this, &MainWindow::showAbout);
+    QAction* keys =
+        menu->addAction(tr("Keyboard shortcuts"), Qt::Key_F1, this, [this] { showShortcuts(this, m_actions); });
+    addAction(keys);
+    menu->addAction(tr("About Busbar"), this, [this] { showAbout(this, m_dataFolder); })->setObjectName("about");
     addAction(menu->addAction(tr("Quit"), tr("Ctrl+Q"), this, &QWidget::close));
     return menu;
-}
-
-void MainWindow::showAbout()
-{
-    QMessageBox* box = newQuestion(this, tr("Busbar %1: Azure Service Bus on your desk").arg(version()),
-                                   tr("Built with Qt %1 and QScintilla. Icons by Lucide.").arg(qVersion()));
-    box->setIconPixmap(applicationIcon().pixmap(48));
-    box->addButton(QMessageBox::Close);
-    box->open();
 }
 
 void MainWindow::showPlaceholder(QWidget* page)

@@ -26,6 +26,8 @@ public:
     /// Starts watching the local broker, and lists the remote namespaces that the user has kept. Call it once.
     void open(std::unique_ptr<client::Namespace> broker, const QString& name);
 
+    void setDataFolder(const QString& path) { m_dataFolder = path; } ///< For About.
+
     Desk* desk() const { return m_desk.get(); } ///< Null before open().
 
 protected:
@@ -34,9 +36,9 @@ protected:
 private:
     void makeToolBar();
     QMenu* makeMoreMenu();
-    void showAbout();
 
     Actions m_actions;
+    QString m_dataFolder;
     std::shared_ptr<Keychain> m_keychain;
     std::unique_ptr<Desk> m_desk; ///< Last, so that its widgets go before what they refer to.
 };

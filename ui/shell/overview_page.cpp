@@ -38,7 +38,7 @@ QLabel* explanationLabel(const QString& text)
 } // namespace
 
 OverviewPage::OverviewPage(const Connection& connection, const Actions& actions, QWidget* parent)
-    : QWidget(parent), m_catalog(connection.catalog()),
+    : QWidget(parent), m_catalog(connection.catalog()), m_loading(explanationLabel(tr("Reading the entities…"))),
       m_allWell(explanationLabel(tr("No dead letters, and no message went unmatched."))),
       m_trouble(named(new QListWidget, "trouble", tr("Needs attention")))
 {
@@ -54,7 +54,9 @@ OverviewPage::OverviewPage(const Connection& connection, const Actions& actions,
     title->setHorizontalSpacing(14);
     title->setVerticalSpacing(0);
     title->addWidget(logo, 0, 0, 2, 1);
-    title->addWidget(headingLabel(remote ? connection.name() : "Busbar", 2), 0, 1);
+    QLabel* name = headingLabel(remote ? connection.name() : "Busbar", 2);
+    name->setMinimumWidth(1);
+    title->addWidget(name, 0, 1);
     title->addWidget(explanationLabel(remote ? remote->target().name() : tr("Azure Service Bus on your desk")), 1, 1);
     title->setColumnStretch(1, 1);
 
@@ -74,6 +76,7 @@ OverviewPage::OverviewPage(const Connection& connection, const Actions& actions,
         column->addWidget(m_connection);
         column->addSpacing(24);
     }
+    column->addWidget(m_loading);
     column->addWidget(m_firstSteps);
     column->addWidget(m_summary, 100);
     column->addStretch(1);
@@ -105,10 +108,10 @@ QWidget* OverviewPage::makeFirstSteps(const Actions& actions)
     add(actions.loadSample, tr("Load the sample"),
         tr("Purchase orders routed by supplier code, with an action and a catch-all."))
         ->setDefault(true);
-    add(actions.importTopology, tr("Import a file"),
+    add(actions.importTopology, tr("Import a file…"),
         tr("An ARM template, the emulator's Config.json or an export. You can also drop it here."));
-    add(actions.newQueue, tr("New queue"), tr("Each message goes to one receiver."));
-    add(actions.newTopic, tr("New topic"), tr("Each subscription whose rules match gets a copy."));
+    add(actions.newQueue, tr("New queue…"), tr("Each message goes to one receiver."));
+    add(actions.newTopic, tr("New topic…"), tr("Each subscription whose rules match gets a copy."));
     return steps;
 }
 
@@ -124,6 +127,8 @@ QWidget* OverviewPage::makeSummary()
     }
 
     m_trouble->setFrameShape(QFrame::NoFrame);
+    m_trouble->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+    m_trouble->setTextElideMode(Qt::ElideMiddle);
     m_trouble->viewport()->setAutoFillBackground(false);
     m_trouble->viewport()->setCursor(Qt::PointingHandCursor);
     m_trouble->setSelectionMode(QAbstractItemView::NoSelection);
@@ -158,6 +163,7 @@ void OverviewPage::showEvent(QShowEvent*)
 void OverviewPage::refresh()
 {
     if (isVisible()) {
+        m_loading->setVisible(!m_catalog.isLoaded());
         m_firstSteps->setVisible(m_catalog.isLoaded() && m_catalog.isEmpty());
         m_summary->setVisible(!m_catalog.isEmpty());
         showTotals();

@@ -38,6 +38,7 @@ private:
     QWidget* m_firstSteps = nullptr;
     QWidget* m_summary = nullptr;
     std::vector<QLabel*> m_totals;
+    QLabel* m_loading;
     QLabel* m_allWell;
     QListWidget* m_trouble;
     std::vector<Destination> m_destinations; ///< One for each row of m_trouble.

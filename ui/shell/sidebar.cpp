@@ -15,9 +15,7 @@ Sidebar::Sidebar(QWidget* parent)
     const QKeySequence find(QKeySequence::Find);
     m_filter->setPlaceholderText(tr("Filter (%1)").arg(find.toString(QKeySequence::NativeText)));
     m_filter->addAction(icon("list-filter", State::Muted), QLineEdit::LeadingPosition);
-    QAction* clear = m_filter->addAction(icon("x", State::Muted), QLineEdit::TrailingPosition);
-    clear->setText(tr("Clear the filter"));
-    clear->setVisible(false);
+    m_filter->setClearButtonEnabled(true);
     QLabel* nothing = plainLabel(tr("No entity matches."), State::Muted);
     nothing->setObjectName("noMatches");
     nothing->hide();
@@ -32,11 +30,7 @@ Sidebar::Sidebar(QWidget* parent)
     layout->addLayout(top);
     layout->addWidget(m_tree, 1);
 
-    connect(clear, &QAction::triggered, m_filter, &QLineEdit::clear);
-    connect(m_filter, &QLineEdit::textChanged, this, [this, clear](const QString& text) {
-        clear->setVisible(!text.isEmpty());
-        m_tree->rows().setFilter(text);
-    });
+    connect(m_filter, &QLineEdit::textChanged, &m_tree->rows(), &TreeModel::setFilter);
     connect(m_filter, &QLineEdit::returnPressed, m_tree, &EntityTree::chooseFirstMatch);
     connect(&m_tree->rows(), &TreeModel::modelReset, this, [this, nothing] {
         nothing->setVisible(m_tree->rows().isFiltered() && !m_tree->rows().firstMatch().isValid());

@@ -33,14 +33,12 @@ StatusStrip::StatusStrip(const Connection& connection, QWidget* parent)
       m_offline(named(plainLabel(tr("● Not connected"), State::Error), "offline", tr("Not connected"))),
       m_address(
           named(plainLabel(connection.remote() ? connection.remote()->target().name() : QString()), "address", {})),
-      m_copy(iconButton("copy", tr("Copy connection string"))),
+      m_copy(textButton("copy", tr("Copy connection string"), tr("For any Azure Service Bus SDK"))),
       m_faults(named(plainLabel({}, State::Warning), "activeFaults", {})),
-      m_rate(named(plainLabel({}, State::Muted), "rate", {})), m_clock(plainLabel(tr("clock in step"), State::Muted)),
+      m_rate(named(plainLabel({}, State::Muted), "rate", {})), m_clock(plainLabel(tr("real time"), State::Muted)),
       m_shiftedClock(named(plainLabel({}, State::Warning), "clockOffset", {}))
 {
     m_copy->setObjectName("copyConnectionString");
-    m_copy->setText(m_copy->accessibleName());
-    m_copy->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
     m_copy->setIconSize({14, 14});
     m_rate->setToolTip(tr("Messages arriving at queues and topics"));
     m_clock->setToolTip(tr("The broker's clock shows the real time"));
@@ -82,7 +80,6 @@ void StatusStrip::addControls(const ActivityPanel& panel, const TestControls& co
         m_row->addWidget(button);
     }
     setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred); // A long offset must not widen the window.
-    chainTabOrder(this);
     connect(&controls, &TestControls::changed, this, [this, &controls] { showControls(controls); });
     onThemeChange(m_clock, [this, &controls] { showControls(controls); });
 

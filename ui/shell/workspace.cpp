@@ -19,6 +19,7 @@
 
 #include <QMessageBox>
 #include <QPushButton>
+#include <QSettings>
 #include <QSplitter>
 #include <QStackedWidget>
 
@@ -137,7 +138,8 @@ void Workspace::follow(const CatalogChange& change)
             showDestination({catalog.find(shown) ? shown : shown.topic()});
         }
     }
-    if (const auto awaited = std::exchange(m_awaited, {}); awaited && catalog.find(awaited->entity)) {
+    if (const auto awaited = std::exchange(m_awaited, {});
+        awaited && (awaited->section != Section::Entities || catalog.find(awaited->entity))) {
         goTo(*awaited);
     }
 }
@@ -175,6 +177,24 @@ void Workspace::goTo(const Destination& destination)
 void Workspace::goOnceKnown(const Destination& destination)
 {
     m_awaited = destination;
+}
+
+void Workspace::rememberPlace() const
+{
+    QSettings settings;
+    settings.setValue("place/entity", m_shown.entity.path());
+    settings.setValue("place/tab", static_cast<int>(m_entityView->tab()));
+    settings.setValue("place/section", static_cast<int>(m_shown.section));
+    settings.setValue("place/liveView", m_activity->shownView());
+}
+
+void Workspace::restorePlace()
+{
+    const QSettings settings;
+    goOnceKnown({.entity = Address::parse(settings.value("place/entity").toString()),
+                 .tab = static_cast<Tab>(settings.value("place/tab").toInt()),
+                 .section = static_cast<Section>(settings.value("place/section").toInt())});
+    m_activity->showView(settings.value("place/liveView").toString());
 }
 
 void Workspace::showDestination(const Destination& destination)

@@ -37,6 +37,10 @@ public:
     void showDestination(const Destination& destination); ///< Drops unsaved edits.
     void showTabAt(int index);
 
+    // From one run to the next. Only for the local broker.
+    void rememberPlace() const;
+    void restorePlace();
+
     bool hasUnsavedEdits() const;
 
     /// Runs `proceed` once the user has saved or discarded every edit; never, if they cancel or saving fails.

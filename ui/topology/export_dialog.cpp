@@ -14,6 +14,7 @@
 #include <QGuiApplication>
 #include <QPlainTextEdit>
 #include <QPushButton>
+#include <QSettings>
 #include <QThreadPool>
 
 namespace busbar::ui {
@@ -39,7 +40,7 @@ ExportDialog::ExportDialog(client::Namespace& source, QWidget* parent)
     : QDialog(parent), m_format(named(new QComboBox, "exportFormat", tr("Format"))),
       m_purpose(plainLabel({}, State::Muted)), m_banner(new Banner),
       m_text(named(new QPlainTextEdit, "exportText", tr("Preview"))), m_caveats(new CaveatList),
-      m_partial(new QCheckBox(tr("Export it &anyway, although messages would be routed otherwise")))
+      m_partial(new QCheckBox(tr("Export it &anyway, although some messages would take another way")))
 {
     setWindowTitle(tr("Export the topology"));
     setAttribute(Qt::WA_DeleteOnClose);
@@ -49,6 +50,7 @@ ExportDialog::ExportDialog(client::Namespace& source, QWidget* parent)
             m_format->addItem(info.label, static_cast<int>(info.format));
         }
     }
+    m_format->setCurrentText(QSettings().value("exportFormat").toString());
     m_banner->setObjectName("exportNotice");
     m_partial->setObjectName("partial");
     m_text->setReadOnly(true);
@@ -153,6 +155,7 @@ void ExportDialog::save(const QString& path)
 {
     const auto finish = [this, path](const Result<>& result) {
         if (result.ok()) {
+            QSettings().setValue("exportFormat", m_format->currentText());
             emit saved(path);
             accept();
         } else {

@@ -70,6 +70,7 @@ QTableView* planTable(PlanModel* model)
     for (int column = 0; const int width : {46, 11, 30}) {
         table->setColumnWidth(column++, width * character);
     }
+    rememberLayout(table->horizontalHeader(), "planColumns");
     return table;
 }
 
@@ -119,7 +120,6 @@ PlanDialog::PlanDialog(const QString& title, const QString& verb, client::Namesp
     connect(m_prune, &QCheckBox::toggled, this, &PlanDialog::refresh);
     connect(m_partial, &QCheckBox::toggled, this, &PlanDialog::enableApply);
     connect(&target, &client::Namespace::capabilitiesChanged, this, &PlanDialog::enableApply);
-    chainTabOrder(this);
 }
 
 void PlanDialog::setHeading(const QString& heading, const QString& detail)
@@ -131,7 +131,6 @@ void PlanDialog::setHeading(const QString& heading, const QString& detail)
 void PlanDialog::addControl(QWidget* control)
 {
     m_top->addWidget(control);
-    chainTabOrder(this);
 }
 
 Reply<PlanDialog::Source> PlanDialog::awaitSource(const QString& doing)

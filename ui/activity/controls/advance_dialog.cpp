@@ -49,8 +49,7 @@ AdvanceDialog::AdvanceDialog(client::Namespace& broker, QWidget* parent)
     for (const QString preset : {"1 min", "10 min", "1 h", "1 d", "14 d", "90 d"}) {
         auto* button = new QToolButton;
         button->setText(preset);
-        button->setAutoRaise(true);
-        button->setFocusPolicy(Qt::NoFocus);
+        button->setMinimumSize(fontMetrics().horizontalAdvance("10 min") + 16, m_amount->sizeHint().height());
         row->addWidget(button);
         connect(button, &QToolButton::clicked, this, [this, preset] { m_amount->setText(preset); });
     }
@@ -62,7 +61,6 @@ AdvanceDialog::AdvanceDialog(client::Namespace& broker, QWidget* parent)
     addContent(m_effects, 1);
     addContent(m_banner);
     resize(fontMetrics().averageCharWidth() * 115, fontMetrics().height() * 22);
-    chainTabOrder(this);
     m_amount->setFocus();
     m_amount->selectAll();
     connect(m_amount, &QLineEdit::textChanged, this, &AdvanceDialog::takeAmount);

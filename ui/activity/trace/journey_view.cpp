@@ -23,7 +23,8 @@ JourneyView::JourneyView(QWidget* parent)
     : QWidget(parent), m_name(named(headingLabel({}, 1.15), "journeyName", {})),
       m_properties(plainLabel({}, State::Muted)), m_fateIcon(new QLabel), m_fate(named(plainLabel(), "fate", {})),
       m_filter(named(new QLineEdit, "timelineFilter", tr("Filter by subscription or rule"))),
-      m_open(iconButton("arrow-right", tr("Open the chosen step"))),
+      m_open(named(textButton("arrow-right", tr("Open"), tr("Open the chosen step")), "openStep",
+                   tr("Open the chosen step"))),
       m_timeline(named(new NoteList, "timeline", tr("Timeline")))
 {
     for (QLabel* label : {m_name, m_properties, m_fate}) {
@@ -34,8 +35,6 @@ JourneyView::JourneyView(QWidget* parent)
     m_filter->setPlaceholderText(m_filter->accessibleName());
     m_filter->setClearButtonEnabled(true);
     m_filter->setFixedWidth(fontMetrics().horizontalAdvance(m_filter->placeholderText()) + 44);
-    m_open->setObjectName("openStep");
-    m_open->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
     m_timeline->setPlaceholderText(tr("No step matches the filter."));
 
     auto* top = new QGridLayout;

@@ -41,12 +41,14 @@ TracePage::TracePage(client::Namespace& broker, Catalog& catalog, QWidget* paren
     setFocusProxy(m_search);
 
     connect(m_search, &SearchField::searchRequested, this, &TracePage::startSearch);
-    connect(m_search, &SearchField::resultsRequested, this, [this] { focusNextChild(); });
+    connect(m_search, &SearchField::resultsRequested, this, [this] {
+        chainTabOrder(this);
+        focusNextChild();
+    });
     connect(m_related, &RelatedTree::chosen, this, &TracePage::readChosenJourney);
     connect(m_problems, &LiveView::goToRequested, this, &Pane::goToRequested);
     connect(m_journey, &JourneyView::goToRequested, this, &Pane::goToRequested);
     connect(m_journey, &JourneyView::trialRequested, this, &TracePage::trialRequested);
-    chainTabOrder(this);
 }
 
 QLayout* TracePage::makeHeader()
@@ -109,14 +111,14 @@ void TracePage::showResult(const Result<TraceResult>& result)
     m_related->setJourneys(found.journeys);
     m_related->setVisible(found.journeys.size() > 1);
     const QString count = countOf(std::ssize(found.journeys), "message");
-    m_count->setText(found.more ? tr("%1 of more").arg(count) : count);
+    m_count->setText(found.more ? tr("the first %1").arg(count) : count);
     if (found.journeys.empty()) {
-        const QString reach = found.since ? tr("The trace reaches back to %1.").arg(formatTime(*found.since))
-                                          : tr("Nothing has been sent since the broker started.");
+        const QString reach =
+            found.since ? tr("An id must match in full. The trace reaches back to %1; a later message never got here.")
+                              .arg(formatRoughTime(*found.since))
+                        : tr("Nothing has been sent since the broker started.");
         m_nothing->setText(tr("No message with this id"),
-                           tr("%1\nAn id must match in full. If it does, the message is older or never got here: "
-                              "see Clients and HTTP, below.")
-                               .arg(reach));
+                           reach + '\n' + tr("Clients and HTTP, below, show who is connected and what was refused."));
         m_stack->setCurrentWidget(m_nothing);
     } else {
         readChosenJourney();

@@ -16,27 +16,27 @@ namespace busbar::ui {
 RemoteDialog::RemoteDialog(QStringList takenNames, QWidget* parent)
     : FormDialog(tr("Add a remote namespace"), tr("Connect"), parent), m_takenNames(std::move(takenNames)),
       m_banner(new Banner), m_form(new QFormLayout),
-      m_byLogin(named(new QRadioButton(tr("My az login")), "byLogin", {})), m_secret(new QLineEdit),
+      m_byLogin(named(new QRadioButton(tr("My az &login")), "byLogin", {})), m_secret(new QLineEdit),
       m_host(new QLineEdit), m_tenant(new QLineEdit), m_name(new QLineEdit), m_caFile(new QLineEdit),
       m_keep(named(new QCheckBox, "keepRemote", {}))
 {
-    auto* byString = new QRadioButton(tr("A connection string"));
+    auto* byString = new QRadioButton(tr("A &connection string"));
     byString->setChecked(true);
     auto* ways = new QHBoxLayout;
     ways->addWidget(byString);
     ways->addWidget(m_byLogin, 1);
     m_form->addRow(tr("Sign in with"), ways);
     for (const auto& [field, name, label, hint] : {
-             std::tuple{m_secret, "remoteString", tr("Connection string"),
+             std::tuple{m_secret, "remoteString", tr("Connection &string"),
                         QString("Endpoint=sb://…;SharedAccessKeyName=…;SharedAccessKey=…")},
-             {m_host, "remoteHost", tr("Namespace"), QString("contoso.servicebus.windows.net")},
-             {m_tenant, "remoteTenant", tr("Tenant"), tr("The login's default")},
-             {m_name, "remoteName", tr("Name in the tree"), tr("Its host name")},
-             {m_caFile, "remoteCaFile", tr("Trusted certificate"),
+             {m_host, "remoteHost", tr("Name&space"), QString("contoso.servicebus.windows.net")},
+             {m_tenant, "remoteTenant", tr("T&enant"), tr("The login's default")},
+             {m_name, "remoteName", tr("&Name in the tree"), tr("Its host name")},
+             {m_caFile, "remoteCaFile", tr("&Trusted certificate"),
               tr("The system's; for another Busbar, its PEM file")},
          }) {
         field->setPlaceholderText(hint);
-        m_form->addRow(label, named(field, name, label));
+        m_form->addRow(label, named(field, name, QString(label).remove('&')));
     }
     m_form->addRow(QString(), m_keep);
     m_form->setContentsMargins(0, 4, 0, 4);
@@ -59,7 +59,6 @@ RemoteDialog::RemoteDialog(QStringList takenNames, QWidget* parent)
     setMinimumWidth(fontMetrics().averageCharWidth() * 90);
     connect(m_byLogin, &QRadioButton::toggled, this, &RemoteDialog::showFields);
     showFields();
-    chainTabOrder(this);
     m_secret->setFocus();
 }
 
@@ -69,7 +68,7 @@ void RemoteDialog::showFields()
     m_form->setRowVisible(m_secret, !byLogin);
     m_form->setRowVisible(m_host, byLogin);
     m_form->setRowVisible(m_tenant, byLogin);
-    m_keep->setText(byLogin ? tr("Remember it") : tr("Remember it, in the system keychain"));
+    m_keep->setText(byLogin ? tr("&Remember it") : tr("&Remember it, in the system keychain"));
 }
 
 client::RemoteTarget RemoteDialog::target() const
