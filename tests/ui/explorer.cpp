@@ -63,21 +63,22 @@ void click(QWidget& root, const QString& buttonName)
 
 void screenshot(QWidget& window, const QString& name)
 {
+    QCoreApplication::processEvents();
+    audit(window);
     if (const QString folder = qEnvironmentVariable("BUSBAR_SCREENSHOTS"); !folder.isEmpty()) {
-        QCoreApplication::processEvents();
-        QWidget* dialog = QApplication::activeModalWidget();
-        (dialog ? *dialog : window).grab().save(folder + '/' + name + ".png");
+        for (const auto& [scheme, ending] :
+             {std::pair{ui::Scheme::Dark, "-dark.png"}, {ui::Scheme::Light, "-light.png"}}) {
+            ui::applyScheme(scheme);
+            QCoreApplication::processEvents();
+            QWidget* dialog = QApplication::activeModalWidget();
+            (dialog ? *dialog : window).grab().save(folder + '/' + name + ending);
+        }
     }
 }
 
 void screenshotBoth(QWidget& window, const QString& name)
 {
-    if (qEnvironmentVariableIsSet("BUSBAR_SCREENSHOTS")) {
-        ui::applyScheme(ui::Scheme::Dark);
-        screenshot(window, name + "-dark");
-        ui::applyScheme(ui::Scheme::Light);
-        screenshot(window, name + "-light");
-    }
+    screenshot(window, name);
 }
 
 Explorer::Explorer(const Topology& topology) : m_host(std::make_unique<RunningBroker>(topology))

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "support/answer.h"
+#include "tests/ui/audit.h"
 #include "ui/entities/page.h"
 
 #include <QTemporaryDir>
@@ -45,10 +46,10 @@ Widget* find(QWidget& root, const QString& name = {})
 
 void click(QWidget& root, const QString& buttonName); ///< Waits until it is visible and enabled.
 
-/// Saves the window, or its open dialog, as NAME.png in $BUSBAR_SCREENSHOTS, if that is set.
+/// Audits the window. If $BUSBAR_SCREENSHOTS names a folder, it also saves the window, or its open dialog, there as
+/// NAME-light.png and NAME-dark.png.
 void screenshot(QWidget& window, const QString& name);
 
-/// The same in the light and the dark scheme, as NAME-light.png and NAME-dark.png.
 void screenshotBoth(QWidget& window, const QString& name);
 
 /// The real window at 1280×720 with fresh settings, connected over a socket to a real broker.

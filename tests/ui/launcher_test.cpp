@@ -81,6 +81,11 @@ private slots:
         UI_COMPARE(launched.address(), QString("localhost:%1").arg(running.port()));
         QVERIFY(launched.notice().startsWith("A broker already runs"));
         UI_VERIFY(launched.window.desk()->local().connection().catalog().find({"work"}));
+
+        launched.window.findChild<QAction*>("about")->trigger();
+        click(*find(launched.window, "dataFolder"), "copy");
+        QCOMPARE(QApplication::clipboard()->text(), QDir::toNativeSeparators(folder.path()));
+        screenshot(launched.window, "about");
     }
 
     void answersWithoutADisplay_data()

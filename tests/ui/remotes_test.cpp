@@ -43,7 +43,7 @@ private slots:
         const QString key = ConnectionString::parse(remote.ownerConnectionString()).key;
         Explorer explorer;
         explorer.trigger("addRemote");
-        screenshotBoth(explorer.window(), "remote-dialog");
+        explorer.screenshot("remote-dialog");
         submitRemote(explorer, remote.ownerConnectionString());
         UI_COMPARE(treeRows(explorer), QStringList({"staging: remote, read-only", "work: 0 messages"}));
         QCOMPARE(explorer.window().windowTitle(), "staging (remote) – Busbar");
@@ -99,7 +99,7 @@ private slots:
         explorer.find<QLineEdit>("remoteHost")->setText(QString("localhost:%1").arg(remote.port()));
         explorer.find<QLineEdit>("remoteName")->setText("staging");
         explorer.find<QLineEdit>("remoteCaFile")->setText(remote.certificatePath());
-        screenshotBoth(explorer.window(), "remote-login");
+        explorer.screenshot("remote-login");
         explorer.click("accept");
         UI_VERIFY(treeRows(explorer).contains("work: 0 messages"));
 
@@ -155,7 +155,7 @@ private slots:
                          actionNamed(explorer, name)->toolTip().contains("read-only"),
                      name);
         }
-        screenshotBoth(explorer.window(), "remote-locked");
+        explorer.screenshot("remote-locked");
 
         explorer.unlock();
         QVERIFY(labelText(explorer, "remoteState").contains("unlocked"));
@@ -166,7 +166,7 @@ private slots:
         for (const char* name : {"trace", "advanceClock", "pauseClock", "injectFault", "reset", "newFlow"}) {
             QVERIFY2(!actionNamed(explorer, name)->isEnabled(), name);
         }
-        screenshotBoth(explorer.window(), "remote-unlocked");
+        explorer.screenshot("remote-unlocked");
 
         explorer.trigger("lock");
         QVERIFY(!actionNamed(explorer, "send")->isEnabled());
@@ -198,11 +198,11 @@ private slots:
         other.window().hide();
         const Explorer explorer;
         explorer.addRemote("staging", other.host());
-        screenshotBoth(explorer.window(), "remote-overview");
+        explorer.screenshot("remote-overview");
 
         explorer.goTo("purchase-orders", ui::Tab::Routing);
         UI_VERIFY(labelText(explorer, "testOrigin").startsWith('#'));
-        screenshotBoth(explorer.window(), "remote-routing");
+        explorer.screenshot("remote-routing");
         explorer.click("pickMessage");
         UI_COMPARE(explorer.find<QTableView>("pickedMessages")->model()->rowCount(), 9); // One matched no rule.
         explorer.click("accept");

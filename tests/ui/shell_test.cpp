@@ -119,7 +119,10 @@ private slots:
     {
         const RunningBroker broker(sampleTopology());
         const Explorer explorer(broker.ownerConnectionString());
-        explorer.goTo("invoices");
+        clickInTree(explorer, "purchase-orders");
+        press(Qt::Key_Minus);
+        explorer.goTo("invoices", ui::Tab::Properties);
+        explorer.trigger("showClients");
         explorer.trigger("darkScheme");
         explorer.window().resize(790, 560);
         const QSize size = explorer.window().size();
@@ -131,6 +134,11 @@ private slots:
         next.open(client::connectTo(broker.ownerConnectionString()), "Again");
         next.show();
         QCOMPARE(find<QLabel>(next, "entityTitle")->text(), "invoices");
+        QCOMPARE(next.windowTitle(), "invoices – Busbar");
+        QVERIFY(find(next, "lockDuration") && find(next, "clients"));
+        const auto* tree = find<QTreeView>(next, "entityTree");
+        const QModelIndex topic = tree->indexBelow(tree->indexBelow(tree->currentIndex()));
+        QVERIFY(topic.data() == "purchase-orders" && !tree->isExpanded(topic));
     }
 
     void keepsTheTreeAsItWasWhenEntitiesComeAndGo()
@@ -154,20 +162,21 @@ private slots:
         QCOMPARE(tree->verticalScrollBar()->value(), 10);
     }
 
-    void everyLiveViewFitsTheWindowAndNamesItsControls()
+    void everyLiveViewPassesTheAudit()
     {
         const Explorer explorer(sampleTopology());
         explorer.trigger("sendSample");
         explorer.goTo("purchase-orders/subscriptions/north-mill", ui::Tab::Rules);
         for (const char* view : {"showActivity", "showRequests", "showClients", "showPlots", "showFaults", "trace"}) {
             explorer.trigger(view);
-            QCoreApplication::processEvents();
-            QCOMPARE(explorer.window().size(), QSize(1280, 720));
-            QCOMPARE(unnamedControls(explorer.window()), QStringList());
+            audit(explorer.window());
         }
+        auto* faults = explorer.find("faults");
+        explorer.click("hideView");
+        QVERIFY(!faults->isVisible());
     }
 
-    void everyTabFitsTheWindowAndNamesItsControls()
+    void everyTabPassesTheAudit()
     {
         const Explorer explorer(sampleTopology());
         explorer.trigger("sendSample");
@@ -175,25 +184,47 @@ private slots:
             for (const ui::Tab tab :
                  {ui::Tab::Routing, ui::Tab::Messages, ui::Tab::DeadLetters, ui::Tab::Rules, ui::Tab::Properties}) {
                 explorer.goTo(path, tab);
-                QCoreApplication::processEvents();
-                QCOMPARE(explorer.window().size(), QSize(1280, 720));
-                QCOMPARE(unnamedControls(explorer.window()), QStringList());
+                audit(explorer.window());
             }
         }
     }
 
-private:
-    static QStringList unnamedControls(const QWidget& window)
+    void tabFollowsTheLayout()
     {
-        QStringList unnamed;
-        for (QWidget* widget : window.findChildren<QWidget*>()) {
-            const bool isStop =
-                widget->isVisible() && (widget->focusPolicy() & Qt::TabFocus) != 0 && !widget->focusProxy();
-            if (isStop && QAccessible::queryAccessibleInterface(widget)->text(QAccessible::Name).isEmpty()) {
-                unnamed.append(widget->metaObject()->className() + (' ' + widget->objectName()));
-            }
+        const Explorer explorer(oneQueue());
+        explorer.goTo("work", ui::Tab::Properties);
+        explorer.find("treeFilter")->setFocus();
+        QStringList visited;
+        for (int step = 0; step < 5; ++step) {
+            press(Qt::Key_Tab);
+            visited.append(QAccessible::queryAccessibleInterface(QApplication::focusWidget())->text(QAccessible::Name));
         }
-        return unnamed;
+        QCOMPARE(visited, QStringList({"Entities", "Tabs", "Delete", "Status", "Lock duration"}));
+        explorer.screenshot("focus");
+        press(Qt::Key_F6);
+        QVERIFY(explorer.find("entityTree")->hasFocus());
+        explorer.screenshot("focus-tree");
+        press(Qt::Key_F6);
+        QVERIFY(explorer.find("entityTabs")->hasFocus());
+    }
+
+    void saysWhatAGreyCommandLacks()
+    {
+        const Explorer explorer;
+        const auto* send = explorer.window().findChild<QAction*>("send");
+        QVERIFY(!send->isEnabled());
+        QCOMPARE(send->toolTip(), "Create a queue or a topic first.");
+        explorer.trigger("loadSample");
+        UI_VERIFY(send->isEnabled());
+        QCOMPARE(send->toolTip(), "Send a message (Ctrl+M)");
+    }
+
+    void listsTheShortcuts()
+    {
+        const Explorer explorer;
+        press(Qt::Key_F1);
+        QCOMPARE(explorer.find<QDialog>()->windowTitle(), "Keyboard shortcuts");
+        explorer.screenshot("shortcuts");
     }
 };
 

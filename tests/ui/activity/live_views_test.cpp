@@ -24,7 +24,7 @@ private slots:
         explorer.trigger("sendSample");
         UI_VERIFY(columnOf(events, 1).contains("PO-1050"));
         QCOMPARE(events->currentIndex().siblingAtColumn(1).data(), "first");
-        screenshotBoth(explorer.window(), "activity");
+        explorer.screenshot("activity");
 
         explorer.click("onlyEntity");
         UI_COMPARE(columnOf(events, 1), QStringList({"second", "first"}));
@@ -34,7 +34,7 @@ private slots:
         clickRow(events, 0);
         press(Qt::Key_Return);
         QCOMPARE(labelText(explorer, "journeyName"), "PO-1049");
-        screenshotBoth(explorer.window(), "trace-failed-rules");
+        explorer.screenshot("trace-failed-rules");
 
         press(Qt::Key_1, Qt::AltModifier);
         QVERIFY(!events->isVisible());
@@ -76,7 +76,7 @@ private slots:
             QString(program.defaultHeaders.value("Authorization")).section("sig=", 1).section('&', 0, 0);
         QVERIFY(!command.contains(signature));
         QVERIFY(explorer.find<QPlainTextEdit>("requestDetails")->toPlainText().endsWith(command));
-        screenshotBoth(explorer.window(), "requests");
+        explorer.screenshot("requests");
     }
 
     void listsClientsAndTheirLinks()
@@ -91,7 +91,7 @@ private slots:
 
         auto* links = explorer.find<QTableView>("links");
         UI_VERIFY(rowsOf(links).contains("Sends work 1") && rowsOf(links).contains("Receives work 1 0"));
-        screenshotBoth(explorer.window(), "clients");
+        explorer.screenshot("clients");
         clickRow(links, static_cast<int>(rowsOf(links).indexOf("Sends work 1")));
         press(Qt::Key_Return);
         QCOMPARE(labelText(explorer, "entityTitle"), "work");
@@ -113,7 +113,7 @@ private slots:
         explorer.goTo("purchase-orders");
         QCOMPARE(backlog(), "Waiting 8, at most 8; Dead letters 4, at most 4");
         UI_VERIFY(rates().contains("at most 5;"));
-        screenshotBoth(explorer.window(), "plots");
+        explorer.screenshot("plots");
 
         explorer.goTo("invoices");
         QCOMPARE(HttpClient(explorer.host().port()).request("DELETE", "/invoices/messages/head").status, 200);

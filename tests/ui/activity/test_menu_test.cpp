@@ -33,13 +33,13 @@ private slots:
         QVERIFY(!explorer.find("accept")->isEnabled());
         UI_VERIFY(rowsOf(effects).value(0).startsWith("work 1 message dropped, 1 scheduled message due"));
         QCOMPARE(explorer.peek("work").size(), 3);
-        screenshotBoth(explorer.window(), "advance");
+        explorer.screenshot("advance");
 
         explorer.click("accept");
         QCOMPARE(labelText(explorer, "clockOffset"), "clock +90 d");
         QCOMPARE(explorer.entity("work").counts.active, 2);
         QCOMPARE(explorer.entity("work").counts.scheduled, 0);
-        screenshotBoth(explorer.window(), "clock-shifted");
+        explorer.screenshot("clock-shifted");
     }
 
     void pausesTheClockAndShowsWhenAScriptDoes()
@@ -70,12 +70,12 @@ private slots:
         explorer.click("faultReceive");
         explorer.click("faultSettle");
         explorer.find<QSpinBox>("faultCount")->setValue(2);
-        screenshotBoth(explorer.window(), "fault-dialog");
+        explorer.screenshot("fault-dialog");
         explorer.click("accept");
         auto* faults = explorer.find<QTableView>("faults");
         UI_COMPARE(rowsOf(faults), QStringList("Server busy work Send 100 % 0 of 2"));
         QCOMPARE(labelText(explorer, "activeFaults"), "1 active");
-        screenshotBoth(explorer.window(), "faults");
+        explorer.screenshot("faults");
 
         HttpClient program(explorer.host().port());
         for (const int status : {503, 503, 201}) {

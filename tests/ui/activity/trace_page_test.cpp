@@ -42,7 +42,7 @@ private slots:
         explorer.trigger("sendSample");
         explorer.trigger("trace");
         UI_VERIFY(columnOf(explorer.find<QTableView>("problems"), 1).contains("PO-1050"));
-        screenshotBoth(explorer.window(), "trace-start");
+        explorer.screenshot("trace-start");
         traceId("PO-1050");
         QCOMPARE(labelText(explorer, "fate"), "Dropped by purchase-orders: no subscription's rules matched it.");
         const int row = static_cast<int>(timelineOf(explorer).indexOf("unrouted › everyone-else unknown"));
@@ -50,12 +50,12 @@ private slots:
         auto* timeline = explorer.find<ui::NoteList>("timeline");
         QVERIFY(timeline->notes().at(row).detail.contains("supplierCode"));
         clickRow(timeline, row);
-        screenshotBoth(explorer.window(), "trace-unmatched");
+        explorer.screenshot("trace-unmatched");
 
         explorer.click("openStep");
         QCOMPARE(labelText(explorer, "entityTitle"), "purchase-orders › unrouted");
         QCOMPARE(explorer.find<QLineEdit>("messageId")->text(), "PO-1050");
-        screenshotBoth(explorer.window(), "trace-to-rule");
+        explorer.screenshot("trace-to-rule");
     }
 
     void followsAMessageToItsDeadLetterAndBack()
@@ -75,7 +75,7 @@ private slots:
         UI_COMPARE(labelText(explorer, "fate"), "Dead-lettered in work.");
         QCOMPARE(timelineOf(explorer),
                  QStringList({"Sent", "Delivered", "Abandoned", "Delivered", "Lock expired", "Dead-lettered"}));
-        screenshotBoth(explorer.window(), "trace-dead-letter");
+        explorer.screenshot("trace-dead-letter");
 
         clickRow(explorer.find<ui::NoteList>("timeline"), 5);
         explorer.click("openStep");
@@ -127,7 +127,7 @@ private slots:
         auto* related = explorer.find<QTreeWidget>("related");
         QCOMPARE(related->currentItem()->parent()->text(0), "invoice-3");
         QCOMPARE(related->currentItem()->parent()->parent()->text(0), "order-7");
-        screenshotBoth(explorer.window(), "trace-related");
+        explorer.screenshot("trace-related");
         clickRow(related, 0);
         UI_COMPARE(labelText(explorer, "journeyName"), "order-7");
     }
@@ -156,7 +156,7 @@ private slots:
         traceId("later");
         UI_COMPARE(labelText(explorer, "traceCount"), "0 messages");
         QVERIFY(explorer.find("notTraced"));
-        screenshotBoth(explorer.window(), "trace-nothing");
+        explorer.screenshot("trace-nothing");
         explorer.send("work", {textMessage("later")});
         QCOMPARE(labelText(explorer, "fate"), "Waiting in work.");
     }

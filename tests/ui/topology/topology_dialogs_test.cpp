@@ -106,7 +106,7 @@ private slots:
                               "rule 'eu' region = 'EU' region IN ('EU', '<b>UK</b>')", "chats Keep not in shop.json"}));
         QCOMPARE(caveatsOf(explorer), "The queue 'invoices' forwards to 'poison', which does not exist.\n");
         QVERIFY(explorer.catalog().topology() == shopTopology());
-        screenshotBoth(explorer.window(), "topology-import");
+        explorer.screenshot("topology-import");
 
         explorer.click("applyPlan");
         UI_COMPARE(bannerText(explorer, "notice"), "Imported shop.json: 1 created, 2 updated, 2 unchanged.");
@@ -121,7 +121,7 @@ private slots:
         explorer.click("prune");
         UI_COMPARE(planOf(explorer).value(0), "chats Delete 1 message");
         QCOMPARE(explorer.find<QPushButton>("applyPlan")->text(), "Import and delete 1");
-        screenshotBoth(explorer.window(), "topology-prune");
+        explorer.screenshot("topology-prune");
         explorer.click("applyPlan");
         UI_VERIFY(!explorer.catalog().find({"chats"}));
     }
@@ -134,13 +134,13 @@ private slots:
         choose(explorer, "namespaces", "shop");
         UI_COMPARE(unmentioned(bannerText(explorer, "planNotice"), {"main.json", "rule 'near'", "'region'"}), "");
         QVERIFY(!canApply(explorer));
-        screenshotBoth(explorer.window(), "topology-template-error");
+        explorer.screenshot("topology-template-error");
 
         explorer.click("parameterFile");
         chooseFile(explorer, fileOf("dev.json", regionParameters));
         UI_COMPARE(labelText(explorer, "planSource"), "ARM template · namespace shop · parameters from dev.json");
         UI_VERIFY(canApply(explorer));
-        screenshotBoth(explorer.window(), "topology-template");
+        explorer.screenshot("topology-template");
         explorer.click("applyPlan");
         UI_COMPARE(explorer.entity("orders/subscriptions/eu").description.rules.size(), 2U);
     }
@@ -200,7 +200,7 @@ private slots:
         UI_VERIFY(explorer.find<QPlainTextEdit>("exportText")->toPlainText().startsWith("param namespaceName"));
         QCOMPARE(unmentioned(caveatsOf(explorer), {"Rule 'due'", "$Default"}), "");
         QVERIFY(!explorer.find<QPushButton>("saveExport")->isEnabled());
-        screenshotBoth(explorer.window(), "topology-export");
+        explorer.screenshot("topology-export");
 
         QTest::keyClick(explorer.find<QComboBox>("exportFormat"), Qt::Key_Home);
         explorer.click("saveExport");
@@ -235,7 +235,7 @@ private slots:
         UI_COMPARE(labelText(explorer, "planStatus"), "1 to create, 5 unchanged");
         QCOMPARE(planOf(explorer).last(), "legacy Keep not in the local broker");
         QVERIFY(!canApply(explorer) && !bannerText(explorer, "planNotice").isEmpty());
-        screenshotBoth(explorer.window(), "topology-compare");
+        explorer.screenshot("topology-compare");
         explorer.click("cancel");
 
         explorer.unlock();
