@@ -43,7 +43,8 @@ bool isTooSmall(const QWidget* widget)
     }
     // A fixed size is a choice, as for a small button with an icon.
     const QSize needed = widget->minimumSizeHint().boundedTo(widget->maximumSize());
-    return isAnyOf<QAbstractButton, QTabBar>(widget) && needed.expandedTo(widget->size()) != widget->size();
+    return isControl(widget) && isAnyOf<QAbstractButton, QTabBar>(widget) &&
+           needed.expandedTo(widget->size()) != widget->size();
 }
 
 bool isCutOff(const QWidget* widget)

@@ -16,7 +16,7 @@ inline constexpr const char* markupText = "<b>R&D</b> %1";
 /// - `markupText` shows as it is.
 QStringList flawsOf(QWidget& window);
 
-/// Fails the current test with the window's flaws, if it has any, and lets it go on.
+/// Fails the current test with the window's flaws, if it has any.
 void audit(QWidget& window);
 
 } // namespace busbar::test

@@ -131,7 +131,7 @@ private slots:
         ui::MainWindow next;
         QCOMPARE(next.size().height(), size.height());
         QVERIFY(next.palette().window().color().lightness() < 128);
-        next.open(client::connectTo(broker.ownerConnectionString()), "Again");
+        next.open(client::connectTo(broker.ownerConnectionString()), "Local broker");
         next.show();
         QCOMPARE(find<QLabel>(next, "entityTitle")->text(), "invoices");
         QCOMPARE(next.windowTitle(), "invoices – Busbar");
@@ -199,7 +199,7 @@ private slots:
             press(Qt::Key_Tab);
             visited.append(QAccessible::queryAccessibleInterface(QApplication::focusWidget())->text(QAccessible::Name));
         }
-        QCOMPARE(visited, QStringList({"Entities", "Tabs", "Delete", "Status", "Lock duration"}));
+        QCOMPARE(visited, QStringList({"Entities", "Properties", "Delete", "Status", "Lock duration"}));
         explorer.screenshot("focus");
         press(Qt::Key_F6);
         QVERIFY(explorer.find("entityTree")->hasFocus());
