@@ -24,7 +24,8 @@ void dateRules(std::vector<Rule>& rules, const Entity* existing, Time now)
 
 } // namespace
 
-Catalog::Catalog(Context& context, std::function<void()> changesAvailable) : m_context(context)
+Catalog::Catalog(Context& context, std::function<void()> changesAvailable, std::function<void()> policiesRemoved)
+    : m_context(context), m_policiesRemoved(std::move(policiesRemoved))
 {
     load();
     takeChanges();
@@ -148,6 +149,7 @@ void Catalog::remove(Entity& entity)
     }
     entity.erase();
     const Address address = entity.address();
+    const bool hadPolicies = !entity.description().accessPolicies.empty();
     if (Entity* parent = entity.parent()) {
         parent->topic()->rulesChanged();
         parent->topic()->subscriptions().erase(address.subscription);
@@ -156,6 +158,9 @@ void Catalog::remove(Entity& entity)
     }
     m_changes.removed.push_back(address);
     announceChange();
+    if (hadPolicies) {
+        m_policiesRemoved();
+    }
 }
 
 void Catalog::noteChanged(const Address& address)

@@ -9,7 +9,8 @@ namespace busbar::engine {
 class Catalog {
 public:
     /// Loads the storage's contents. `changesAvailable` is called when the first change follows takeChanges().
-    Catalog(Context& context, std::function<void()> changesAvailable);
+    /// `policiesRemoved` is called once an entity with access policies has gone.
+    Catalog(Context& context, std::function<void()> changesAvailable, std::function<void()> policiesRemoved);
 
     Context& context() const { return m_context; }
     const EntityMap& queuesAndTopics() const { return m_entities; }
@@ -42,6 +43,7 @@ private:
 
     Context& m_context;
     std::function<void()> m_changesAvailable;
+    std::function<void()> m_policiesRemoved;
     Changes m_changes;
     EntityId m_lastId = 0;
     EntityMap m_entities;

@@ -64,6 +64,9 @@ public:
     /// Null if there is none. Valid until the next change.
     const EntityDescription* find(const Address& entity) const;
 
+    /// Copies none of them.
+    void forEachDescription(const std::function<void(const EntityDescription&)>& visit) const;
+
     /// A forward's target must exist.
     EntityInfo create(EntityDescription entity);
 
@@ -164,6 +167,7 @@ signals:
     void changesAvailable();
 
     void wasReset();
+    void accessPoliciesChanged(); ///< An entity's, by update() or by its removal.
 
     /// The last message that stood for the blob has gone, perhaps to be put elsewhere in the same turn.
     void claimReleased(const QString& blobPath);

@@ -53,6 +53,11 @@ const EntityDescription* Engine::find(const Address& entity) const
     return found ? &found->description() : nullptr;
 }
 
+void Engine::forEachDescription(const std::function<void(const EntityDescription&)>& visit) const
+{
+    m_parts->catalog.forEach([&](const Entity& entity) { visit(entity.description()); });
+}
+
 EntityInfo Engine::create(EntityDescription entity)
 {
     m_parts->catalog.requireWritable();
@@ -65,8 +70,14 @@ EntityInfo Engine::create(EntityDescription entity)
 
 EntityInfo Engine::update(EntityDescription entity)
 {
-    const EntitySettings previous = m_parts->catalog.use(entity.address).settings();
-    return checkAndPut(m_parts->catalog, std::move(entity), previous);
+    const Entity& stored = m_parts->catalog.use(entity.address);
+    const EntitySettings previous = stored.settings();
+    const bool changesPolicies = entity.accessPolicies != stored.description().accessPolicies;
+    EntityInfo info = checkAndPut(m_parts->catalog, std::move(entity), previous);
+    if (changesPolicies) {
+        emit accessPoliciesChanged();
+    }
+    return info;
 }
 
 void Engine::remove(const Address& entity)

@@ -11,7 +11,9 @@ namespace busbar::engine {
 struct Engine::Parts {
     Parts(Engine& engine, Storage& storage, Clock& clock)
         : context{storage, clock, Claims([&engine](const QString& path) { emit engine.claimReleased(path); })},
-          catalog(context, [&engine] { emit engine.changesAvailable(); })
+          catalog(
+              context, [&engine] { emit engine.changesAvailable(); },
+              [&engine] { emit engine.accessPoliciesChanged(); })
     {
     }
 
