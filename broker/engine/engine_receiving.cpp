@@ -88,6 +88,7 @@ void Engine::settleDeferred(const Address& source, qint64 sequenceNumber, const 
     using enum Settlement::Outcome;
     Queue& queue = m_parts->catalog.useQueue(source);
     checkDeferred(queue, sequenceNumber, {});
+    checkAmendment(queue.entries().at(sequenceNumber), settlement.properties);
     if (settlement.outcome == DeadLetter && source.subQueue != SubQueue::Main) {
         throw deadLetteredTwice();
     }

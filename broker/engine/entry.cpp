@@ -56,6 +56,20 @@ void amend(Entry& entry, const Properties& properties)
     }
 }
 
+void checkAmendment(Entry entry, const Properties& properties)
+{
+    constexpr std::size_t maxProperties = 1000;
+    constexpr qsizetype maxBytes = 64 * 1024;
+    if (properties.size() > maxProperties) {
+        throw Error(ErrorKind::MessageTooLarge,
+                    QString("A settlement changes at most %1 properties.").arg(maxProperties));
+    }
+    amend(entry, properties);
+    if (!properties.empty() && amqp::Writer().properties(entry.details->amendments).size() > maxBytes) {
+        throw Error(ErrorKind::MessageTooLarge, "The properties that settlements give a message take at most 64 KB.");
+    }
+}
+
 Properties deadLetterProperties(const QString& reason, const QString& description)
 {
     Properties properties{{deadLetterReasonProperty.toString(), reason}};

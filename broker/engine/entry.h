@@ -34,6 +34,10 @@ inline std::optional<QString> sessionIdOf(const Entry& entry)
 EntryDetails& editDetails(Entry& entry);
 
 void amend(Entry& entry, const Properties& properties);
+
+/// Throws Error if a client's properties would make the entry too large: memory holds them while it lives.
+void checkAmendment(Entry entry, const Properties& properties);
+
 Properties deadLetterProperties(const QString& reason, const QString& description);
 QString deadLetterText(const Entry& entry, QStringView property); ///< Empty if dead-lettering did not set it.
 

@@ -42,7 +42,7 @@ void Lane::dispatch()
             }
         }
         m_dispatch.schedule();
-    } catch (const Error& error) { // The stored bytes are damaged.
+    } catch (const Error& error) { // The stored bytes are damaged, or the store cannot write.
         m_queue.closeConsumers(error);
     }
 }
@@ -57,6 +57,11 @@ bool Lane::serve(Consumer& consumer)
     if (m_available.isEmpty()) {
         return false;
     }
+    const ReceiverOptions& options = consumer.options();
+    const bool deletes = options.mode == ReceiveMode::ReceiveAndDelete;
+    if (const auto failure = deletes ? m_queue.context().storage.failure() : std::nullopt) {
+        throw Error(*failure); // Its client would never get the message.
+    }
     const qint64 sequenceNumber = m_available.first();
     if (m_queue.expireIfDue(sequenceNumber)) {
         return true;
@@ -69,17 +74,17 @@ bool Lane::serve(Consumer& consumer)
     if (!consumer.isDraining()) {
         m_waiting.splice(m_waiting.end(), m_waiting, m_waiting.begin());
     }
-    const ReceiverOptions& options = consumer.options();
     if (!options.isForwarder) {
         m_queue.traceDelivery(sequenceNumber, options.mode, options.name, message->head);
     }
-    consumer.deliver({std::move(*message), m_queue.handOut(sequenceNumber, options.mode)});
+    Stamp stamp = deletes ? m_queue.handOver(sequenceNumber, *message) : m_queue.handOut(sequenceNumber, options.mode);
+    consumer.deliver({std::move(*message), std::move(stamp)});
     return true;
 }
 
-void Lane::readAhead()
+void Lane::readAhead(int mostMessages)
 {
-    if (std::exchange(m_reading, true)) {
+    if (m_available.isEmpty() || std::exchange(m_reading, true)) {
         return;
     }
     // Both are bounded, because scattered messages bring their neighbours on disk along.
@@ -88,10 +93,13 @@ void Lane::readAhead()
     std::vector<PayloadRef> payloads;
     qint64 bytes = 0;
     int chunks = 0;
+    int messages = 0;
     quint64 lastChunk = 0;
-    for (auto next = m_available.firstFrom(0); next && bytes < maxBytes && chunks < maxChunks;
+    for (auto next = m_available.firstFrom(0);
+         next && bytes < maxBytes && chunks < maxChunks && messages < mostMessages;
          next = m_available.firstFrom(*next + 1)) {
         const Entry& entry = m_queue.entries().at(*next);
+        ++messages;
         bytes += sizeOf(entry);
         const bool newChunk = std::exchange(lastChunk, entry.payload.chunk) != entry.payload.chunk;
         chunks += newChunk ? 1 : 0;
@@ -99,14 +107,26 @@ void Lane::readAhead()
             appendPayloads(payloads, entry);
         }
     }
-    m_queue.context().storage.read(std::move(payloads), {this, [this](const Result<std::vector<Bytes>>& read) {
-                                                             m_reading = false;
-                                                             if (read.ok()) {
-                                                                 dispatch();
-                                                             } else {
-                                                                 m_queue.closeConsumers(read.error());
-                                                             }
-                                                         }});
+    const auto goOn = [this, first = m_available.first(), messages](const Result<std::vector<Bytes>>& read) {
+        m_reading = false;
+        if (read.ok()) {
+            dispatch();
+        } else {
+            takeReadFailure(read.error(), first, messages);
+        }
+    };
+    m_queue.context().storage.read(std::move(payloads), {this, goOn});
+}
+
+void Lane::takeReadFailure(const Error& error, qint64 firstNumber, int messages)
+{
+    if (messages > 1) { // Those ahead of a damaged one can still be delivered.
+        readAhead(1);
+        return;
+    }
+    m_queue.closeConsumers(
+        {error.kind(), QString("%1 The message with the sequence number %2 cannot be read; delete it to go on.")
+                           .arg(error.message(), QString::number(firstNumber))});
 }
 
 } // namespace busbar::engine

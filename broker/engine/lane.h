@@ -25,7 +25,8 @@ public:
 private:
     void dispatch();
     bool serve(Consumer& consumer);
-    void readAhead();
+    void readAhead(int mostMessages = std::numeric_limits<int>::max());
+    void takeReadFailure(const Error& error, qint64 firstNumber, int messages);
 
     Queue& m_queue;
     SequenceSet m_available;

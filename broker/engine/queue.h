@@ -61,6 +61,10 @@ public:
     /// Locks or removes an available or deferred message for a receiver.
     Stamp handOut(qint64 sequenceNumber, ReceiveMode mode);
 
+    /// Removes an available message for a receiver. If that cannot be committed its client is never given the message,
+    /// which then comes back.
+    Stamp handOver(qint64 sequenceNumber, const EncodedMessage& message);
+
     /// Each throws Error for a lost lock.
     void checkSettlement(const QUuid& token, const Settlement& settlement) const;
     void settle(const QUuid& token, const Settlement& settlement);

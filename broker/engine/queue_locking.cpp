@@ -47,9 +47,28 @@ Stamp Queue::handOut(qint64 sequenceNumber, ReceiveMode mode)
     return stamp;
 }
 
+Stamp Queue::handOver(qint64 sequenceNumber, const EncodedMessage& message)
+{
+    auto takeBack = [this, sequenceNumber, message, taken = m_entries.at(sequenceNumber)](const Result<>& durable) {
+        if (!durable.ok()) {
+            Entry entry = taken;
+            entry.payload = m_context.storage.addPayload(message.head, message.body); // The old bytes go with it.
+            if (hasOwnHead(entry)) {
+                editDetails(entry).head = {};
+            }
+            add(sequenceNumber, std::move(entry));
+        }
+    };
+    Stamp stamp = handOut(sequenceNumber, ReceiveMode::ReceiveAndDelete);
+    m_context.storage.whenDurable({&m_lane, std::move(takeBack)});
+    return stamp;
+}
+
 void Queue::checkSettlement(const QUuid& token, const Settlement& settlement) const
 {
-    lockedNumber(token);
+    if (const qint64 sequenceNumber = lockedNumber(token); !settlement.properties.empty()) {
+        checkAmendment(m_entries.at(sequenceNumber), settlement.properties);
+    }
     if (settlement.outcome == Outcome::DeadLetter && m_subQueue != SubQueue::Main) {
         throw deadLetteredTwice();
     }

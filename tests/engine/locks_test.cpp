@@ -10,6 +10,20 @@ class LocksTest : public QObject {
     Q_OBJECT
 
 private slots:
+    void settlementsAddOnlySoManyProperties()
+    {
+        Rig rig;
+        rig.queue("q");
+        rig.send("q", note("m"));
+        const QString large(40'000, 'x');
+        rig.settle("q", rig.receiveOne("q"), Outcome::Abandon, {{"a", large}});
+        const ReceivedMessage held = rig.receiveOne("q");
+        BUSBAR_REFUSED(MessageTooLarge, rig.settle("q", held, Outcome::Abandon, {{"b", large}}));
+        BUSBAR_REFUSED(MessageTooLarge, rig.settle("q", held, Outcome::Abandon, Properties(1001, {"b", true})));
+        rig.settle("q", held, Outcome::Abandon, {{"a", large}});
+        QCOMPARE(rig.receiveOne("q").message.properties.size(), 1U);
+    }
+
     void messagesGoOutInOrderAndCompleteRemovesThem()
     {
         Rig rig;
