@@ -17,7 +17,7 @@ QByteArray documentOf(const Ledger::Record& record)
                       {"contentType", toJson(record.info.contentType)},
                       {"storedAt", toJson(record.info.storedAt)},
                       {"linkedUntil", toJson(record.linkedUntil)},
-                      {"pinned", record.isPinned}});
+                      {"checksum", record.checksum ? Json(*record.checksum) : Json()}});
 }
 
 Ledger::Record recordOf(const QByteArray& document)
@@ -27,7 +27,7 @@ Ledger::Record recordOf(const QByteArray& document)
     return {{fields.required<QString>("version"), fields.required<qint64>("size"),
              fields.required<QString>("contentType"), fields.required<Time>("storedAt")},
             fields.required<Time>("linkedUntil"),
-            fields.required<bool>("pinned")};
+            fields.optional<qint64>("checksum")};
 }
 
 } // namespace
@@ -75,12 +75,20 @@ void Ledger::retire(const QString& path, const Record& record, const QString& ve
 {
     m_linkEnds.erase({record.linkedUntil, path});
     if (const QString version = record.info.version; !version.isEmpty() && version != versionKept) {
-        m_engine.whenDurable({this, [this, version](const Result<>& durable) {
-                                  if (durable.ok()) {
-                                      m_discard(version);
-                                  }
-                              }});
+        discardOnceDurable(version);
     }
+}
+
+void Ledger::discardOnceDurable(const QString& version)
+{
+    const auto discard = [this, version](const Result<>& durable) {
+        if (durable.ok()) {
+            m_discard(version);
+        } else {
+            QTimer::singleShot(std::chrono::seconds(1), this, [this, version] { discardOnceDurable(version); });
+        }
+    };
+    m_engine.whenDurable({this, discard});
 }
 
 void Ledger::doubt(const QString& path)
@@ -106,8 +114,7 @@ void Ledger::review()
     for (int count = 0; count < reviewSlice && !m_doubted.empty(); ++count) {
         const QString path = m_doubted.extract(m_doubted.begin()).value();
         const auto found = m_records.constFind(path);
-        if (found != m_records.cend() && !found->isPinned && found->linkedUntil <= m_engine.clock().now() &&
-            !m_engine.isClaimed(path)) {
+        if (found != m_records.cend() && found->linkedUntil <= m_engine.clock().now() && !m_engine.isClaimed(path)) {
             m_engine.documents().remove(recordCollection, path);
             retire(path, m_records.take(path), {});
         }

@@ -17,7 +17,7 @@ public:
     struct Record {
         BlobInfo info; ///< Without a version while only a link exists.
         Time linkedUntil{};
-        bool isPinned = false;
+        std::optional<qint64> checksum; ///< Of its content, unless an older version stored it.
     };
 
     /// `discard` is given each version once the store on disk no longer refers to it.
@@ -32,6 +32,7 @@ public:
 private:
     void remember(const QString& path, const Record& record);
     void retire(const QString& path, const Record& record, const QString& versionKept);
+    void discardOnceDurable(const QString& version);
     void doubt(const QString& path);
     void doubtExpired();
     void review();

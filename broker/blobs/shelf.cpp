@@ -1,6 +1,6 @@
 #include "blobs/shelf.h"
 
-#include "blobs/sync.h"
+#include "model/disk_sync.h"
 #include "model/error.h"
 
 #include <QRegularExpression>
@@ -42,22 +42,26 @@ void Shelf::write(const QString& id, const QByteArray& content)
 }
 
 /// Straight to its final name: nothing refers to the file until this returns.
-void Shelf::writeFile(const QString& id, const QByteArray& content) const
+void Shelf::writeFile(const QString& id, const QByteArray& content)
 {
     const QString folder = m_folder->absolutePath();
     const QFile::Permissions ownerOnly = QFile::ReadOwner | QFile::WriteOwner;
-    if (!m_folder->exists() &&
-        !(QDir().mkdir(folder, ownerOnly | QFile::ExeOwner) && syncFolder(QFileInfo(folder).path()))) {
-        throw shelfError("make", folder, qt_error_string());
+    if (!m_folder->exists()) {
+        m_isFolderSynced = false;
+        if (!QDir().mkdir(folder, ownerOnly | QFile::ExeOwner)) {
+            throw shelfError("make", folder, qt_error_string());
+        }
+    }
+    if (!m_isFolderSynced) {
+        syncFolder(QFileInfo(folder).path());
+        m_isFolderSynced = true;
     }
     QFile file(m_folder->filePath(id));
-    if (!file.open(QIODevice::WriteOnly | QIODevice::NewOnly, ownerOnly) || file.write(content) != content.size() ||
-        !file.flush()) {
+    if (!file.open(QIODevice::WriteOnly | QIODevice::NewOnly, ownerOnly) || file.write(content) != content.size()) {
         throw shelfError("write", file.fileName(), file.errorString());
     }
-    if (!syncFile(file) || !syncFolder(folder)) {
-        throw shelfError("sync", file.fileName(), qt_error_string());
-    }
+    syncFile(file);
+    syncFolder(folder);
 }
 
 QByteArray Shelf::read(const QString& id, qint64 offset, qint64 size) const

@@ -26,9 +26,10 @@ public:
     void keepOnly(const QSet<QString>& ids);
 
 private:
-    void writeFile(const QString& id, const QByteArray& content) const;
+    void writeFile(const QString& id, const QByteArray& content);
 
     std::optional<QDir> m_folder;
+    bool m_isFolderSynced = false; ///< Its own name, in the data folder.
     QHash<QString, QByteArray> m_memory;
     qint64 m_memoryBytes = 0;
 };

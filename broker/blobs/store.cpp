@@ -5,6 +5,7 @@
 #include "blobs/signer.h"
 #include "engine/engine.h"
 #include "model/background.h"
+#include "model/checksum.h"
 
 #include <QThreadPool>
 
@@ -59,17 +60,17 @@ void Store::put(const BlobName& name, Blob blob, Reply<> reply)
             throw Error(ErrorKind::MessageTooLarge, QString("A blob has at most %1 bytes.").arg(largestBlob));
         }
         shelf.write(version, content);
-        return Done{};
+        return static_cast<qint64>(checksum(content));
     };
-    const auto note = [this, name, info, reply = std::move(reply)](const Result<>& written) {
-        if (written.ok()) {
-            Ledger::Record record = m_parts->ledger.find(name);
-            record.info = info;
-            m_parts->ledger.put(name, record);
+    const auto note = [this, name, info, reply = std::move(reply)](const Result<qint64>& sum) {
+        if (!sum.ok()) {
+            reply(sum.error());
+            return;
         }
-        reply(written);
+        m_parts->ledger.put(name, {info, m_parts->ledger.find(name).linkedUntil, sum.value()});
+        reply(Done{});
     };
-    computeInBackground<Done>(m_parts->worker, this, write, {this, note});
+    computeInBackground<qint64>(m_parts->worker, this, write, {this, note});
 }
 
 std::optional<BlobInfo> Store::find(const BlobName& name) const
@@ -86,9 +87,10 @@ void Store::getPart(const BlobName& name, qint64 offset, qint64 mostBytes, Reply
         return;
     }
     const qint64 size = std::clamp<qint64>(info->size - offset, 0, mostBytes);
-    const auto read = [&shelf = m_parts->shelf, name, info = *info, offset, size] {
+    const auto sum = size == info->size ? m_parts->ledger.find(name).checksum : std::nullopt; // A part has none.
+    const auto read = [&shelf = m_parts->shelf, name, info = *info, offset, size, sum] {
         Blob blob{shelf.read(info.version, offset, size), info.contentType};
-        if (blob.content.size() != size) {
+        if (blob.content.size() != size || (sum && *sum != static_cast<qint64>(checksum(blob.content)))) {
             throw Error(ErrorKind::EntityNotFound, QString("The file of the blob '%1' is damaged.").arg(name.path()));
         }
         return blob;
@@ -136,14 +138,6 @@ void Store::follow(const QUrl& url, Reply<Blob> reply)
         return;
     }
     get(*BlobName::inUrl(url), std::move(reply));
-}
-
-void Store::setPinned(const BlobName& name, bool isPinned)
-{
-    if (Ledger::Record record = m_parts->ledger.find(name); find(name) && record.isPinned != isPinned) {
-        record.isPinned = isPinned;
-        m_parts->ledger.put(name, record);
-    }
 }
 
 void checkValidity(Duration validity)

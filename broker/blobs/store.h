@@ -27,7 +27,7 @@ enum class Permission { Read, Write };
 
 /// Content too large for a message, in files of the data folder. It belongs to the engine's thread and never blocks it.
 ///
-/// A blob lives while a stored message refers to it (see claimedBlob()), a link to it has not expired, or it is pinned.
+/// A blob lives while a stored message refers to it (see claimedBlob()), or a link to it has not expired.
 /// As with the engine's effects, say nothing of a blob or a link until Engine::whenDurable().
 class Store : public QObject {
     Q_OBJECT
@@ -39,7 +39,7 @@ public:
     ~Store() override;
 
     /// Creates or replaces a blob of up to largestBlob bytes. Answers, always later, once its bytes are synced.
-    /// Give it a reason to live from within the reply: send its message, make a link, or pin it.
+    /// Give it a reason to live from within the reply: send its message, or make a link.
     void put(const BlobName& name, Blob blob, Reply<> reply);
 
     std::optional<BlobInfo> find(const BlobName& name) const;
@@ -62,9 +62,6 @@ public:
 
     /// checkLink() and get(). Answers later: Unauthorized is HTTP's 403, and EntityNotFound its 404.
     void follow(const QUrl& url, Reply<Blob> reply);
-
-    /// A pin lasts across restarts, until it is taken off. Does nothing if there is no such blob.
-    void setPinned(const BlobName& name, bool isPinned);
 
 private:
     struct Parts;

@@ -1,5 +1,6 @@
 #include "model/data_folder.h"
 
+#include "model/disk_sync.h"
 #include "model/json.h"
 
 #include <QDir>
@@ -65,13 +66,18 @@ void writeKeys(const QString& folder, const RootKeys& keys)
         json["local"] = toJson(keys.local);
     }
     writePrivateFile(keysPath(folder), printJson(json, 2) + '\n');
+    syncFolder(folder);
 }
 
 void writePrivateFile(const QString& path, const QByteArray& contents)
 {
     QSaveFile file(path);
     if (!file.open(QIODevice::WriteOnly) || !file.setPermissions(QFile::ReadOwner | QFile::WriteOwner) ||
-        file.write(contents) != contents.size() || !file.commit()) {
+        file.write(contents) != contents.size()) {
+        throw fileError(file);
+    }
+    syncFile(file); // commit() would ignore a failure.
+    if (!file.commit()) {
         throw fileError(file);
     }
 }

@@ -20,9 +20,9 @@ void forEachInPage(QByteArrayView page, const auto& visit)
 } // namespace
 
 PagedTable::PagedTable(Database& database, const QString& name)
-    : m_database(database), m_selectAll("SELECT page, records FROM " + name + " ORDER BY page"),
-      m_select("SELECT records FROM " + name + " WHERE page = ?"),
-      m_replace("INSERT OR REPLACE INTO " + name + " VALUES (?, ?)"),
+    : m_database(database), m_selectAll("SELECT * FROM " + name + " ORDER BY page"),
+      m_select("SELECT * FROM " + name + " WHERE page = ?"),
+      m_replace("INSERT OR REPLACE INTO " + name + " VALUES (?, ?, ?)"),
       m_delete("DELETE FROM " + name + " WHERE page = ?")
 {
 }
@@ -41,7 +41,7 @@ void PagedTable::apply(const RecordChanges& changes)
 
 void PagedTable::forEach(const std::function<void(quint64, const amqp::Item&)>& visit)
 {
-    m_database.forEachRow(m_selectAll, {}, [&](const QSqlQuery& row) {
+    m_database.forEachCheckedRow(m_selectAll, {}, [&](const Database::Values& row) {
         const quint64 firstId = row.value(0).toULongLong() * recordsPerPage;
         forEachInPage(row.value(1).toByteArray(),
                       [&](quint64 slot, const amqp::Item& record) { visit(firstId + slot, record); });
@@ -51,7 +51,9 @@ void PagedTable::forEach(const std::function<void(quint64, const amqp::Item&)>& 
 void PagedTable::applyToPage(quint64 page, std::span<const RecordChanges::Change> changes, QByteArrayView bytes)
 {
     const QVariant key = static_cast<qint64>(page);
-    const QByteArray stored = m_database.valueOf(m_select, {key}).toByteArray();
+    QByteArray stored;
+    m_database.forEachCheckedRow(m_select, {key},
+                                 [&](const Database::Values& row) { stored = row.value(1).toByteArray(); });
     std::array<QByteArrayView, recordsPerPage> records;
     forEachInPage(stored, [&](quint64 slot, const amqp::Item& record) { records[slot] = record.encoded(); });
     for (const RecordChanges::Change& change : changes) {
@@ -65,7 +67,7 @@ void PagedTable::applyToPage(quint64 page, std::span<const RecordChanges::Change
         }
     }
     if (writer.size() > 0) {
-        m_database.run(m_replace, {key, writer.take()});
+        m_database.insertChecked(m_replace, {key, writer.take()});
     } else if (!stored.isEmpty()) {
         m_database.run(m_delete, {key});
     }

@@ -8,6 +8,9 @@
 namespace busbar::store {
 namespace {
 
+constexpr Duration shortestRetryPause{20};
+constexpr Duration longestRetryPause{500};
+
 Result<> attempt(const std::function<void()>& work)
 {
     try {
@@ -274,14 +277,12 @@ void SqliteStorage::startCommit()
 void SqliteStorage::commitFinished(const Result<>& result)
 {
     if (!result.ok()) {
-        m_failure = result.error();
-        for (const auto& [batch, reply] : std::exchange(m_waiting, {})) {
-            reply(result);
-        }
-        QTimer::singleShot(std::chrono::milliseconds(500), this, &SqliteStorage::startCommit);
+        commitFailed(result.error());
         return;
     }
-    m_failure.reset();
+    if (std::exchange(m_failure, std::nullopt)) {
+        qInfo("The store can be written again.");
+    }
     ++m_lastDurableBatch;
     m_chunks.committed();
     m_committing = m_pending ? takePending() : nullptr;
@@ -289,6 +290,23 @@ void SqliteStorage::commitFinished(const Result<>& result)
         startCommit();
     }
     answerWaiting();
+}
+
+/// Repeating only a sync that has failed would prove nothing, as the system may have dropped the pages that it could
+/// not write. So the whole commit is made again, which writes each of them anew.
+void SqliteStorage::commitFailed(const Error& error)
+{
+    if (std::exchange(m_failure, error)) {
+        m_retryPause = std::min(2 * m_retryPause, longestRetryPause);
+    } else {
+        qWarning("%s Calls are refused until it can be written.", error.what());
+        m_retryPause = shortestRetryPause;
+        runOnWorker([this] { m_tables->checkpoint(); }, [](const Result<>&) {}); // That may make room enough.
+    }
+    for (const auto& [batch, reply] : std::exchange(m_waiting, {})) {
+        reply(error);
+    }
+    QTimer::singleShot(m_retryPause, this, &SqliteStorage::startCommit);
 }
 
 void SqliteStorage::answerWaiting()

@@ -54,6 +54,7 @@ private:
     void leaveOutImpliedNumber(Batch& batch);
     void startCommit();
     void commitFinished(const Result<>& result);
+    void commitFailed(const Error& error);
     void answerWaiting();
 
     std::unique_ptr<QLockFile> m_folderLock;
@@ -70,6 +71,7 @@ private:
     std::optional<Batch> m_pending;
     std::shared_ptr<const Batch> m_committing;
     std::optional<Error> m_failure;
+    Duration m_retryPause{};
 
     quint64 m_lastBatch = 0; ///< Batches are numbered as they are begun.
     quint64 m_lastDurableBatch = 0;

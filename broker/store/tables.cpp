@@ -6,7 +6,9 @@ namespace busbar::store {
 namespace {
 
 constexpr int applicationId = 0x42757342; // "BusB"
-constexpr int formatVersion = 2;
+constexpr int formatVersion = 3;
+
+using Row = Database::Values;
 
 /// Each statement with the format that brought it. A file is upgraded by those that it lacks.
 constexpr std::array schema{
@@ -20,6 +22,14 @@ constexpr std::array schema{
     std::pair{1, "CREATE TABLE seen_ids (entity INTEGER NOT NULL, newest INTEGER NOT NULL, records BLOB NOT NULL)"},
     std::pair{1, "CREATE INDEX seen_ids_by_age ON seen_ids (entity, newest)"},
     std::pair{2, "CREATE TABLE documents (collection BLOB, key BLOB, document BLOB, PRIMARY KEY (collection, key))"},
+    std::pair{3, "ALTER TABLE broker ADD checksum INTEGER"},
+    std::pair{3, "ALTER TABLE entities ADD checksum INTEGER"},
+    std::pair{3, "ALTER TABLE sequence_numbers ADD checksum INTEGER"},
+    std::pair{3, "ALTER TABLE entries ADD checksum INTEGER"},
+    std::pair{3, "ALTER TABLE chunks ADD checksum INTEGER"},
+    std::pair{3, "ALTER TABLE session_states ADD checksum INTEGER"},
+    std::pair{3, "ALTER TABLE seen_ids ADD checksum INTEGER"},
+    std::pair{3, "ALTER TABLE documents ADD checksum INTEGER"},
 };
 
 qint64 milliseconds(Time time)
@@ -49,10 +59,10 @@ Tables::Tables(const QString& file)
     if (!isNew && m_database.valueOf("PRAGMA application_id").toInt() != applicationId) {
         m_database.fail("it is not a Busbar store");
     }
-    const int version = m_database.valueOf("PRAGMA user_version").toInt();
-    if (version > formatVersion) {
+    m_format = m_database.valueOf("PRAGMA user_version").toInt();
+    if (m_format > formatVersion) {
         m_database.fail(QString("a newer Busbar wrote it, in format %1, and this one reads up to format %2")
-                            .arg(version)
+                            .arg(m_format)
                             .arg(formatVersion));
     }
     for (const char* pragma :
@@ -60,45 +70,66 @@ Tables::Tables(const QString& file)
           "wal_autocheckpoint = 3000", "journal_size_limit = 67108864", "cache_size = -8000", "temp_store = MEMORY"}) {
         m_database.run(QString("PRAGMA ") + pragma);
     }
-    if (version < formatVersion) {
-        upgradeFrom(version);
+    if (isNew) {
+        m_database.transaction([this] { upgrade(); });
     }
 }
 
-void Tables::upgradeFrom(int version)
+void Tables::upgrade()
 {
-    m_database.transaction([&] {
-        for (const auto& [format, statement] : schema) {
-            if (format > version) {
-                m_database.run(statement);
-            }
+    if (m_format == formatVersion) {
+        return;
+    }
+    for (const auto& [format, statement] : schema) {
+        if (format > m_format) {
+            m_database.run(statement);
         }
-        m_database.run(QString("PRAGMA application_id = %1").arg(applicationId));
-        m_database.run(QString("PRAGMA user_version = %1").arg(formatVersion));
-    });
+    }
+    m_database.run(QString("PRAGMA application_id = %1").arg(applicationId));
+    m_database.run(QString("PRAGMA user_version = %1").arg(formatVersion));
+    m_format = formatVersion;
+}
+
+/// Checksums cannot show that a row is missing. Chunks are left out: they are most of the file, and entries name them.
+void Tables::checkStructure()
+{
+    for (const char* table : {"sqlite_master", "broker", "entities", "sequence_numbers", "entries", "session_states",
+                              "seen_ids", "documents"}) {
+        if (m_database.valueOf(QString("PRAGMA integrity_check(%1)").arg(table)).toString() != "ok") {
+            m_database.failAsDamaged(QString("the table %1 fails SQLite's integrity check").arg(table));
+        }
+    }
 }
 
 void Tables::load(const engine::Loader& loader)
 {
     try {
-        loadRecords(loader);
+        m_database.transaction([&] {
+            upgrade();
+            checkStructure();
+            loadRecords(loader);
+        });
     } catch (const Error& error) {
         if (error.kind() == ErrorKind::Storage) {
             throw;
         }
-        m_database.fail("it is damaged. " + error.message().chopped(1));
+        m_database.failAsDamaged("a record cannot be read. " + error.message().chopped(1));
     }
 }
 
 void Tables::loadRecords(const engine::Loader& loader)
 {
-    loader.clockOffset(
-        Duration(m_database.valueOf("SELECT value FROM broker WHERE name = 'clockOffset'").toLongLong()));
+    const auto forEach = [this](const QString& rows, const Database::Visit& visit) {
+        m_database.forEachCheckedRow("SELECT * FROM " + rows, {}, visit);
+    };
+    QVariantHash named;
+    forEach("broker", [&](const Row& row) { named.insert(row.value(0).toString(), row.value(1)); });
+    loader.clockOffset(Duration(named.value("clockOffset").toLongLong()));
 
     QHash<quint64, qint64> lastSequenceNumbers;
     m_sequenceNumbers.forEach(
         [&](quint64 id, const amqp::Item& number) { lastSequenceNumbers[id] = number.toInteger(); });
-    m_database.forEachRow("SELECT id, json FROM entities ORDER BY id", {}, [&](const QSqlQuery& row) {
+    forEach("entities ORDER BY id", [&](const Row& row) {
         const engine::EntityId id = row.value(0).toUInt();
         loader.entity(readEntity(id, row.value(1).toString()), lastSequenceNumbers.value(id));
     });
@@ -106,20 +137,19 @@ void Tables::loadRecords(const engine::Loader& loader)
         auto [place, entry] = readEntry(id, record);
         loader.entry(place, std::move(entry));
     });
-    m_database.forEachRow("SELECT entity, session, state, updated FROM session_states", {}, [&](const QSqlQuery& row) {
+    forEach("session_states", [&](const Row& row) {
         loader.sessionState(row.value(0).toUInt(), keyText(row.value(1)),
-                            {row.value(2).toByteArray(), Time(Duration(row.value(3).toLongLong()))});
+                            {row.value(3).toByteArray(), Time(Duration(row.value(2).toLongLong()))});
     });
-    m_database.forEachRow("SELECT entity, records FROM seen_ids ORDER BY entity, newest", {},
-                          [&](const QSqlQuery& row) {
-                              const engine::EntityId entity = row.value(0).toUInt();
-                              const QByteArray records = row.value(1).toByteArray();
-                              for (amqp::Reader reader(records); !reader.atEnd();) {
-                                  const auto [key, seenAt] = reader.take<2>();
-                                  loader.seenId(entity, key.bytes().toByteArray(), seenAt.toTime());
-                              }
-                          });
-    m_database.forEachRow("SELECT collection, key, document FROM documents", {}, [&](const QSqlQuery& row) {
+    forEach("seen_ids ORDER BY entity, newest", [&](const Row& row) {
+        const engine::EntityId entity = row.value(0).toUInt();
+        const QByteArray records = row.value(2).toByteArray();
+        for (amqp::Reader reader(records); !reader.atEnd();) {
+            const auto [key, seenAt] = reader.take<2>();
+            loader.seenId(entity, key.bytes().toByteArray(), seenAt.toTime());
+        }
+    });
+    forEach("documents", [&](const Row& row) {
         loader.document(keyText(row.value(0)), keyText(row.value(1)), row.value(2).toByteArray());
     });
 }
@@ -128,16 +158,16 @@ void Tables::commit(const Batch& batch)
 {
     m_database.transaction([&] {
         if (batch.clockOffset) {
-            m_database.run("INSERT OR REPLACE INTO broker VALUES ('clockOffset', ?)",
-                           {qint64{batch.clockOffset->count()}});
+            m_database.insertChecked("INSERT OR REPLACE INTO broker VALUES (?, ?, ?)",
+                                     {QString("clockOffset"), qint64{batch.clockOffset->count()}});
         }
         // Removals come first, so that this commit can reuse their space.
         for (const quint64 id : batch.removedChunks) {
             m_database.run(QStringLiteral("DELETE FROM chunks WHERE id = ?"), {static_cast<qint64>(id)});
         }
         for (const auto& [id, bytes] : batch.chunks) {
-            m_database.run(QStringLiteral("INSERT OR REPLACE INTO chunks VALUES (?, ?)"),
-                           {static_cast<qint64>(id), bytes});
+            m_database.insertChecked(QStringLiteral("INSERT OR REPLACE INTO chunks VALUES (?, ?, ?)"),
+                                     {static_cast<qint64>(id), bytes});
         }
         m_entries.apply(batch.entries);
         writeSessionsAndIds(batch);
@@ -148,14 +178,21 @@ void Tables::commit(const Batch& batch)
 
 QByteArray Tables::chunk(quint64 id)
 {
-    return m_database.valueOf(QStringLiteral("SELECT bytes FROM chunks WHERE id = ?"), {static_cast<qint64>(id)})
-        .toByteArray();
+    QByteArray bytes;
+    m_database.forEachCheckedRow(QStringLiteral("SELECT * FROM chunks WHERE id = ?"), {static_cast<qint64>(id)},
+                                 [&](const Row& row) { bytes = row.value(1).toByteArray(); });
+    return bytes;
+}
+
+void Tables::checkpoint()
+{
+    m_database.run("PRAGMA wal_checkpoint");
 }
 
 void Tables::writeEntities(const Batch& batch)
 {
     for (const auto& [id, entity] : batch.entities) {
-        m_database.run("INSERT OR REPLACE INTO entities VALUES (?, ?)", {id, entityText(entity)});
+        m_database.insertChecked("INSERT OR REPLACE INTO entities VALUES (?, ?, ?)", {id, entityText(entity)});
     }
     RecordChanges numbers;
     for (auto last = batch.lastSequenceNumbers.begin(); last != batch.lastSequenceNumbers.end(); ++last) {
@@ -175,8 +212,8 @@ void Tables::writeSessionsAndIds(const Batch& batch)
     for (const auto& [session, state] : batch.sessionStates) {
         const auto& [entity, sessionId] = session;
         if (state) {
-            m_database.run("INSERT OR REPLACE INTO session_states VALUES (?, ?, ?, ?)",
-                           {entity, keyBytes(sessionId), milliseconds(state->updatedAt), state->bytes});
+            m_database.insertChecked("INSERT OR REPLACE INTO session_states VALUES (?, ?, ?, ?, ?)",
+                                     {entity, keyBytes(sessionId), milliseconds(state->updatedAt), state->bytes});
         } else {
             m_database.run("DELETE FROM session_states WHERE entity = ? AND session = ?",
                            {entity, keyBytes(sessionId)});
@@ -186,8 +223,8 @@ void Tables::writeSessionsAndIds(const Batch& batch)
         m_database.run("DELETE FROM seen_ids WHERE entity = ?", {entity});
     }
     for (const auto& [entity, seen] : batch.seenIds) {
-        m_database.run("INSERT INTO seen_ids VALUES (?, ?, ?)",
-                       {entity, milliseconds(seen.newest), seen.records.view().toByteArray()});
+        m_database.insertChecked("INSERT INTO seen_ids VALUES (?, ?, ?, ?)",
+                                 {entity, milliseconds(seen.newest), seen.records.view().toByteArray()});
     }
     for (const auto& [entity, seenUpTo] : batch.forgottenIds) {
         m_database.run("DELETE FROM seen_ids WHERE entity = ? AND newest <= ?", {entity, milliseconds(seenUpTo)});
@@ -199,8 +236,8 @@ void Tables::writeDocuments(const Batch& batch)
     for (const auto& [place, document] : batch.documents) {
         const auto& [collection, key] = place;
         if (document) {
-            m_database.run("INSERT OR REPLACE INTO documents VALUES (?, ?, ?)",
-                           {keyBytes(collection), keyBytes(key), *document});
+            m_database.insertChecked("INSERT OR REPLACE INTO documents VALUES (?, ?, ?, ?)",
+                                     {keyBytes(collection), keyBytes(key), *document});
         } else {
             m_database.run("DELETE FROM documents WHERE collection = ? AND key = ?",
                            {keyBytes(collection), keyBytes(key)});

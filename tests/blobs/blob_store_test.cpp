@@ -165,20 +165,6 @@ private slots:
         QCOMPARE(m_client->get("/_busbar/blob?path=inbox/a%20b").status, 404);
     }
 
-    void aPinKeepsTheBlobAcrossARestart()
-    {
-        const auto setPinned = [&](bool isPinned) {
-            m_broker->withHost([&](host::Host& host) { host.blobs().setPinned({"inbox", "a"}, isPinned); });
-        };
-        upload("inbox/a");
-        setPinned(true);
-        start();
-        m_broker->advanceClock(8 * 24h);
-        QVERIFY(exists("inbox/a"));
-        setPinned(false);
-        QTRY_COMPARE_WITH_TIMEOUT(fileCount(), 0, 60'000);
-    }
-
     void aKillDuringAnUploadLeavesTheOldBlobOrTheNew()
     {
         m_broker.reset();

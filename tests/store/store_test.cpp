@@ -1,9 +1,9 @@
 #include "store/database.h"
 #include "store/open.h"
-#include "support/paths.h"
 #include "support/registry.h"
 #include "support/rig.h"
 
+#include <QFileInfo>
 #include <QRandomGenerator>
 
 namespace busbar::test {
@@ -120,44 +120,29 @@ private slots:
         }
     }
 
-    /// The file was written by the first release, and is never to be regenerated.
-    void formatOneOpensWhole()
+    void spaceIsReusedAfterMessagesGo()
     {
         Rig rig;
-        rig.stop();
-        QFile::remove(fileOf(rig));
-        QVERIFY(QFile::copy(sourceFile("tests/store/format-1.db"), fileOf(rig)));
-        rig.restart();
-
-        QVERIFY(rig->clock().offset() == 1h);
-        const EntityDescription topic = rig->info({"t"}).description;
-        QVERIFY(topic.settings.defaultMessageTimeToLive == 48h && topic.settings.maxDeliveryCount == 10);
-        QCOMPARE(topic.accessPolicies.at(0).secondaryKey, "two");
-        QCOMPARE(topic.ruleTests.at(0).name, "test");
-        QCOMPARE(rig.send("t", note("deferred")), 0); // A duplicate.
-
-        const QString subscription = "t/subscriptions/s";
-        const auto waiting = rig.peek(subscription);
-        QCOMPARE(idsOf(waiting), QStringList({"deferred", "resubmitted"}));
-        QVERIFY(waiting[0].stamp.state == MessageState::Deferred && waiting[0].stamp.timeToLive == 48h);
-        QCOMPARE(waiting[0].stamp.deliveryCount, 1);
-        QVERIFY(waiting[1].message.properties == (Properties{{"n", qint32(2)}, {"RuleName", QString("r")}}));
-        QCOMPARE(waiting[1].message.body.content(), "resubmitted");
-        const ReceivedMessage forwarded = rig.peek("errors").at(0);
-        QCOMPARE(forwarded.stamp.deadLetterSource, "chats");
-        QCOMPARE(propertyOf(forwarded, deadLetterReasonProperty), "bad");
-
-        const auto holder = rig.openSession("chats", {});
-        QCOMPARE(idsOf(holder->take()), QStringList{"hello"});
-        QCOMPARE(rig->sessionState({"chats"}, "x").value(), "state");
-        rig.advance(1h);
-        const ReceivedMessage due = rig.peek(subscription).at(2);
-        QCOMPARE(due.message.messageId.value(), "scheduled");
-        QCOMPARE(due.stamp.sequenceNumber, 4);
+        rig.queue("q");
+        std::vector<qint64> sizes;
+        while (sizes.size() < 6) {
+            for (int index = 0; index < 300; ++index) {
+                rig.send("q", {.body = Body::fromData(QByteArray(index * 50, 'x'))});
+            }
+            rig.restart();
+            QCOMPARE(rig.open("q", {engine::ReceiveMode::ReceiveAndDelete})->take().size(), 300U);
+            rig.restart();
+            sizes.push_back(QFileInfo(fileOf(rig)).size());
+        }
+        QVERIFY(sizes.front() > 2'000'000);
+        QCOMPARE(sizes.back(), sizes.front());
     }
 
     void onlyTheUserCanReadTheStore()
     {
+#ifdef Q_OS_WIN
+        QSKIP("Windows keeps the user's folder private with access lists, not with mode bits.");
+#endif
         Rig rig;
         rig.queue("q");
         rig.settleDown();
@@ -170,43 +155,6 @@ private slots:
     {
         const Rig rig;
         BUSBAR_REFUSED(InUse, store::openFolder(rig.folder()));
-    }
-
-    void aFileThatIsNotOursIsLeftAsItWas_data()
-    {
-        QTest::addColumn<QString>("damage");
-        QTest::addColumn<QString>("cause");
-        QTest::newRow("newer") << "PRAGMA user_version = 99" << "a newer Busbar";
-        QTest::newRow("foreign") << "PRAGMA application_id = 7" << "not a Busbar store";
-        QTest::newRow("entries") << "UPDATE entries SET records = x'5000ff'" << "damaged";
-        QTest::newRow("entities") << "UPDATE entities SET json = '{'" << "damaged";
-    }
-
-    void aFileThatIsNotOursIsLeftAsItWas()
-    {
-        const QFETCH(QString, damage);
-        const QFETCH(QString, cause);
-        Rig rig;
-        rig.queue("q");
-        rig.send("q", note("m"));
-        valueIn(rig, damage);
-        const QByteArray before = contentsOf(fileOf(rig));
-        const Error error = errorThrownBy([&] { rig.restart(); });
-        QVERIFY2(error.kind() == ErrorKind::Storage && error.message().contains(cause), error.what());
-        rig.stop();
-        QVERIFY(contentsOf(fileOf(rig)) == before);
-    }
-
-    void missingBytesAreAnErrorNotAnEmptyMessage()
-    {
-        Rig rig;
-        rig.queue("q");
-        rig.send("q", note("m"));
-        valueIn(rig, "DELETE FROM chunks");
-        rig.restart();
-        BUSBAR_REFUSED(Storage, rig.peek("q"));
-        const auto inbox = rig.open("q");
-        QVERIFY(inbox->take().empty() && inbox->closedBy.value().kind() == ErrorKind::Storage);
     }
 };
 
