@@ -93,10 +93,23 @@ ExitStatus runServe(const Arguments& arguments)
     }
 
     const QuitOnSignal quitOnSignal;
-    const host::Host host(options);
-    reportStart(options, host);
-    printLine("Ready: " + host.connectionString());
+    host::Host host(options);
+    std::exception_ptr failure;
+    const auto announce = [&](const Result<>& topologyStored) {
+        try {
+            topologyStored.value();
+            reportStart(options, host);
+            printLine("Ready: " + host.connectionString());
+        } catch (const Error&) {
+            failure = std::current_exception();
+            QCoreApplication::exit();
+        }
+    };
+    QTimer::singleShot(0, &host, [&] { host.engine().whenDurable({&host, announce}); });
     QCoreApplication::exec();
+    if (failure) {
+        std::rethrow_exception(failure);
+    }
     return ExitStatus::Success;
 }
 
