@@ -14,6 +14,7 @@ from pathlib import Path
 REPOSITORY = Path(__file__).resolve().parents[2]
 PACKAGES = REPOSITORY / "build" / "packages"
 WORK = Path(os.environ.get("XDG_CACHE_HOME", Path.home() / ".cache")) / "busbar" / "proofs"
+SAMPLE = "resources/sample/topology.json"
 
 sys.path.append(str(REPOSITORY / "tests" / "interop"))
 import sdks  # noqa: E402 (found through the line above)
@@ -121,7 +122,7 @@ def check_portable_licences(folder: Path) -> None:
 
 def check_main_job(busbar: Command, documents: str, data: str) -> None:
     """`documents` is share/doc/busbar and `data` the default data folder, both as the program sees them."""
-    with serving(*busbar, "serve", "--port", "0", "--topology", f"{documents}/resources/sample/topology.json") as plain:
+    with serving(*busbar, "serve", "--port", "0", "--topology", f"{documents}/{SAMPLE}") as plain:
         send_order(plain, "plain")
         certificate = WORK / "localhost.pem"
         certificate.write_text(run(*busbar, "keys", "--pem", "--data", data))

@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from checks import (REPOSITORY, WORK, check_main_job, check_portable_licences, check_version, check_window, display,
-                    empty_folder, expect, package, run, serving)
+from checks import (REPOSITORY, SAMPLE, WORK, Command, check_main_job, check_portable_licences, check_version,
+                    check_window, display, empty_folder, expect, package, run, serving)
 
 ENVIRONMENT_KEY = r"HKCU\Environment"
 UNINSTALL_KEY = r"HKCU\Software\Microsoft\Windows\CurrentVersion\Uninstall\Busbar"
@@ -75,6 +75,18 @@ def prove_installer() -> None:
         expect((data / "keys.json").exists(), "the user's data stays")
 
 
+def check_text_and_bytes(busbar: Command, documents: str, data: str) -> None:
+    """Windows would narrow arguments to a code page, and change line ends in pipes."""
+    text, binary = "日本語 *", bytes(range(256)) + b"\r\n"
+    with serving(*busbar, "serve", "--port", "0", "--data", data, "--topology", f"{documents}/{SAMPLE}"):
+        run(*busbar, "send", "invoices", text, "--data", data)
+        expect(run(*busbar, "receive", "invoices", "--body", "--data", data).strip() == text,
+               "arguments and paths may be in any language")
+        subprocess.run([*busbar, "send", "invoices", "--file", "-", "--data", data], input=binary, check=True)
+        expect(subprocess.check_output([*busbar, "receive", "invoices", "--body", "--data", data]) == binary,
+               "pipes carry bytes unchanged")
+
+
 def prove_zip() -> None:
     archive = package("busbar-*.zip")
     with new_prefix("zip") as app_data:
@@ -83,7 +95,9 @@ def prove_zip() -> None:
         busbar: list[str | Path] = ["wine", folder / "bin/busbar.exe"]
         check_version(busbar, archive)
         check_portable_licences(folder)
-        check_main_job(busbar, windows_path(folder / "share/doc/busbar"), windows_path(data))
+        documents = windows_path(folder / "share/doc/busbar")
+        check_main_job(busbar, documents, windows_path(data))
+        check_text_and_bytes(busbar, documents, windows_path(app_data) + "\\データ")
         check_window("zip", ["wine", folder / "bin/busbar-explorer.exe", "--port", "0"], busbar, windows_path(data))
 
 
