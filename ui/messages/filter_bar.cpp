@@ -21,8 +21,8 @@ FilterBar::FilterBar(QWidget* parent)
     m_tabs->setElideMode(Qt::ElideNone);
     m_scopeButton->setObjectName("clearScope");
     m_scopeButton->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
-    m_search->setFixedWidth(fontMetrics().averageCharWidth() * 44);
     m_mode->addItems({tr("Text"), tr("SQL")});
+    m_mode->setToolTip(tr("Search for text, or with a SQL filter"));
 
     auto* row = new QHBoxLayout(this);
     row->setContentsMargins(6, 0, 6, 0);
@@ -56,8 +56,9 @@ void FilterBar::addLeading(QWidget* widget)
 void FilterBar::showMode()
 {
     const bool isSql = m_mode->currentIndex() == 1;
+    m_search->setFixedWidth(fontMetrics().averageCharWidth() * (isSql ? 62 : 44));
     m_search->setPlaceholderText(isSql ? tr("region = 'EU' AND sys.Label LIKE 'Order%'") : tr("Search (Ctrl+Shift+F)"));
-    m_search->setToolTip(isSql ? tr("A filter, as in a rule")
+    m_search->setToolTip(isSql ? tr("A filter, as in a rule (Ctrl+Shift+F)")
                                : tr("Text in the body, an id or a property, in any case"));
 }
 

@@ -1,12 +1,13 @@
 #include "ui/messages/messages_page.h"
 
-#include "client/message_tools.h"
 #include "ui/messages/actions/message_commands.h"
 #include "ui/messages/actions/work_strip.h"
 #include "ui/messages/command_bar.h"
 #include "ui/messages/details/message_details.h"
+#include "ui/messages/line_dialog.h"
 #include "ui/messages/list_text.h"
 #include "ui/messages/message_text.h"
+#include "ui/messages/reason_counter.h"
 #include "ui/messages/table/column_menu.h"
 #include "ui/messages/table/message_model.h"
 #include "ui/messages/table/message_table.h"
@@ -29,16 +30,17 @@ MessagesPage::MessagesPage(SubQueue subQueue, client::Namespace& broker, Catalog
       m_model(new MessageModel(broker, this)), m_table(new MessageTable(*m_model)),
       m_columns(new ColumnMenu(*m_table, *m_model)), m_details(new MessageDetails(broker)), m_work(new WorkStrip),
       m_commands(new MessageCommands(broker, catalog, {*m_model, *m_table, *m_details, *m_work}, this)),
-      m_filter(new FilterBar), m_bar(new CommandBar),
-      m_empty(new EmptyState(m_showsDeadLetters ? "circle-check" : "mail")),
-      m_send(m_empty->addButton(tr("Send a message"))), m_content(new QStackedWidget),
-      m_deadLetterKind(named(new QComboBox, "deadLetterKind", tr("Kind of dead letter")))
+      m_filter(new FilterBar), m_bar(new CommandBar), m_empty(new EmptyState("mail")),
+      m_send(m_empty->addButton(tr("Send a message…"))), m_showAll(m_empty->addButton(tr("Show all"))),
+      m_content(new QStackedWidget),
+      m_deadLetterKind(named(new QComboBox, "deadLetterKind", tr("Kind of dead letter"))),
+      m_reasons(new ReasonCounter(broker, this))
 {
     m_work->banner().setObjectName("messagesBanner");
     m_empty->setObjectName("noMessages");
+    m_showAll->setObjectName("showAll");
     m_deadLetterKind->addItems({tr("Dead letters"), tr("Failed transfers")});
     m_filter->addLeading(m_deadLetterKind);
-    m_groupsDue.setSingleShot(true);
 
     auto* splitter = new QSplitter(Qt::Vertical);
     splitter->setChildrenCollapsible(false);
@@ -94,10 +96,14 @@ void MessagesPage::placeCommands()
 void MessagesPage::connectParts()
 {
     connect(m_send, &QPushButton::clicked, this, &MessagesPage::sendRequested);
+    connect(m_showAll, &QPushButton::clicked, this, [this] {
+        m_filter->reset();
+        applyFilter();
+    });
     connect(m_deadLetterKind, &QComboBox::activated, this, &MessagesPage::startSource);
     connect(m_filter, &FilterBar::changed, this, &MessagesPage::applyFilter);
     connect(m_filter, &FilterBar::resultsRequested, m_table, qOverload<>(&QWidget::setFocus));
-    connect(&m_groupsDue, &QTimer::timeout, this, &MessagesPage::readGroups);
+    connect(m_reasons, &ReasonCounter::counted, this, &MessagesPage::showCounts);
     connect(&broker(), &client::Namespace::capabilitiesChanged, this, &MessagesPage::showCounts);
 
     connect(m_model, &MessageModel::rowsRead, this, &MessagesPage::showRows);
@@ -114,7 +120,7 @@ void MessagesPage::connectParts()
             [this](const QString& name) { m_columns->setShown(name, true); });
 
     connect(m_work, &WorkStrip::finished, m_model, &MessageModel::refresh);
-    connect(m_work, &WorkStrip::finished, this, &MessagesPage::readGroups);
+    connect(m_work, &WorkStrip::finished, m_reasons, &ReasonCounter::refresh);
     connect(m_commands, &MessageCommands::removing, this, [this] { m_removedByUser = true; });
     connect(m_commands, &MessageCommands::ruleRequested, this, &MessagesPage::ruleRequested);
     connect(m_commands, &MessageCommands::testRequested, this, &MessagesPage::testRequested);
@@ -149,12 +155,9 @@ void MessagesPage::reveal(const QString& item)
 
 void MessagesPage::askForNumber()
 {
-    auto* dialog = new FormDialog(tr("Go to a number"), tr("Go"), this);
-    auto* field = named(new QLineEdit, "sequenceNumber", tr("Sequence number"));
-    field->setPlaceholderText(tr("Sequence number"));
-    field->setValidator(new QRegularExpressionValidator(QRegularExpression("\\d{1,18}"), field));
-    dialog->addContent(field);
-    connect(dialog, &QDialog::accepted, this, [this, field] { reveal(field->text()); });
+    auto* dialog = new LineDialog(tr("Go to a number"), tr("Go"), "sequenceNumber", tr("Sequence number"), this);
+    dialog->field().setValidator(new QRegularExpressionValidator(QRegularExpression("\\d{1,18}"), dialog));
+    connect(dialog, &QDialog::accepted, this, [this, dialog] { reveal(dialog->text()); });
     dialog->open();
 }
 
@@ -176,9 +179,7 @@ void MessagesPage::startSource()
 {
     m_work->banner().dismiss();
     m_filter->reset();
-    m_groups.clear();
-    m_readingGroups = false;
-    readGroups();
+    m_reasons->setSource(source());
     startList();
 }
 
@@ -216,29 +217,8 @@ void MessagesPage::showEvent(QShowEvent*)
 void MessagesPage::takeChange()
 {
     m_model->markStale();
-    if (!m_groupsDue.isActive()) {
-        m_groupsDue.start(std::chrono::milliseconds(400));
-    }
+    m_reasons->markStale();
     showCounts();
-}
-
-void MessagesPage::readGroups()
-{
-    if (!m_showsDeadLetters || !entity()) {
-        return;
-    }
-    if (std::exchange(m_readingGroups, true)) {
-        m_groupsDue.start(std::chrono::seconds(2));
-        return;
-    }
-    const auto take = [this, asked = source()](const Result<std::vector<DeadLetterGroup>>& groups) {
-        if (asked == source()) {
-            m_readingGroups = false;
-            m_groups = groups.ok() ? groups.value() : std::vector<DeadLetterGroup>(); // The table shows the error.
-            showCounts();
-        }
-    };
-    broker().messageTools().deadLetterGroups(source(), whileShown<std::vector<DeadLetterGroup>>(take));
 }
 
 void MessagesPage::showRows()
@@ -277,7 +257,8 @@ void MessagesPage::showCounts()
     const qint64 total = countIn(counts, source().subQueue);
     const bool hasStates =
         entity()->description.kind != EntityKind::Topic && broker().whyNot(client::Capability::LockedState).isEmpty();
-    m_filter->setFacets(m_showsDeadLetters ? facetsByReason(total, m_groups) : facetsByState(counts, hasStates));
+    m_filter->setFacets(m_showsDeadLetters ? facetsByReason(total, m_reasons->groups())
+                                           : facetsByState(counts, hasStates));
     m_deadLetterKind->setVisible(m_showsDeadLetters &&
                                  (counts.transferDeadLetters > 0 || m_deadLetterKind->currentIndex() == 1));
 
@@ -300,12 +281,17 @@ void MessagesPage::showEmptiness()
     m_content->setCurrentIndex(isEmpty ? 1 : 0);
     m_send->setVisible(!m_showsDeadLetters && !isFiltered && !m_readError &&
                        broker().whyNot(client::Capability::Write).isEmpty());
+    m_showAll->setVisible(isFiltered);
     if (m_readError) {
+        m_empty->setIcon("circle-alert");
         m_empty->setText(isFiltered ? tr("Cannot search for that") : tr("Cannot read the messages"),
                          m_readError->message());
     } else if (isFiltered) {
-        m_empty->setText(tr("Nothing matches"), m_model->tally()->firstFilterFailure);
+        m_empty->setIcon("search");
+        m_empty->setText(m_model->tally()->isRunning ? tr("Searching…") : tr("Nothing matches"),
+                         m_model->tally()->firstFilterFailure);
     } else {
+        m_empty->setIcon(m_showsDeadLetters ? "circle-check" : "mail");
         m_empty->setText(tr("No %1s").arg(nounFor(source())),
                          explainEmptiness(entity()->description, source().subQueue));
     }

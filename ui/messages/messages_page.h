@@ -1,9 +1,6 @@
 #pragma once
 
-#include "model/browsing.h"
 #include "ui/entities/page.h"
-
-#include <QTimer>
 
 class QComboBox;
 class QPushButton;
@@ -19,6 +16,7 @@ class MessageCommands;
 class MessageDetails;
 class MessageModel;
 class MessageTable;
+class ReasonCounter;
 class WorkStrip;
 
 /// An entity's messages or its dead letters: a table above, the chosen message below. Looking changes nothing.
@@ -53,7 +51,6 @@ private:
     void applyFilter();
     void startList();
     void takeChange();
-    void readGroups();
     void showRows();
     void showPicks();
     void showCounts();
@@ -70,11 +67,10 @@ private:
     CommandBar* m_bar;
     EmptyState* m_empty;
     QPushButton* m_send;
+    QPushButton* m_showAll;
     QStackedWidget* m_content;
     QComboBox* m_deadLetterKind;
-    std::vector<DeadLetterGroup> m_groups;
-    QTimer m_groupsDue;
-    bool m_readingGroups = false;
+    ReasonCounter* m_reasons;
     std::optional<Error> m_readError;
     bool m_removedByUser = false; ///< Then the selection moves on when the shown message goes.
 };

@@ -35,7 +35,6 @@ SendDialog::SendDialog(client::Namespace& broker, const Catalog& catalog, QWidge
     layout->addLayout(content, 1);
     m_send->setDefault(true); // Counts only once the button is in its dialog.
 
-    chainTabOrder(this);
     connect(m_target, &QComboBox::currentIndexChanged, this, &SendDialog::adaptToTarget);
     connect(this, &QDialog::rejected, m_work, &WorkStrip::cancel);
     connect(m_work, &WorkStrip::finished, this, &SendDialog::finish);
@@ -46,10 +45,8 @@ QLayout* SendDialog::makeHeader()
 {
     auto* menu = new TemplateMenu(*m_form, this);
     connect(menu, &TemplateMenu::failed, &m_work->banner(), &Banner::showError);
-    QToolButton* templates = iconButton("bookmark", tr("Use, save or delete a template"));
+    QToolButton* templates = textButton("bookmark", tr("Templates"), tr("Use, save or delete a template"));
     templates->setObjectName("templates");
-    templates->setText(tr("Templates"));
-    templates->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
     templates->setPopupMode(QToolButton::InstantPopup);
     templates->setMenu(menu);
 
@@ -71,7 +68,7 @@ QLayout* SendDialog::makeFooter()
     auto* buttons = new QDialogButtonBox(QDialogButtonBox::Close);
     buttons->addButton(m_send, QDialogButtonBox::AcceptRole);
     m_send->setObjectName("sendMessage");
-    m_send->setToolTip(tr("Ctrl+Enter"));
+    m_send->setToolTip(tr("Send (Ctrl+Enter)"));
     connect(buttons, &QDialogButtonBox::accepted, this, &SendDialog::send);
     connect(buttons, &QDialogButtonBox::rejected, this, &QDialog::reject);
 

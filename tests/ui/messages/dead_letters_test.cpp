@@ -54,7 +54,7 @@ private slots:
         explorer.goTo(billing, ui::Tab::DeadLetters);
         UI_COMPARE(facetTitles(explorer).value(1), "UnknownRegion 5,000");
         UI_VERIFY(bodyText(explorer).contains("flour"));
-        screenshotBoth(explorer.window(), "dead-letters");
+        explorer.screenshot("dead-letters");
         clickFacet(explorer, 1);
         UI_COMPARE(labelText(explorer, "summary"), "5,000 matches");
 
@@ -67,14 +67,15 @@ private slots:
         UI_COMPARE(bannerText(explorer, "forecast"), "5,000 messages will go to orders › billing.");
         QCOMPARE(rowsOf(explorer.find<QTableView>("repairPreview")).front(),
                  "1 m1 region: the text 'Europe' → the text 'EU' orders › billing");
-        screenshotBoth(explorer.window(), "repair");
+        explorer.screenshot("repair");
         QCOMPARE(explorer.entity(billing).counts.deadLetters, 5003);
 
         explorer.click("accept");
         QCOMPARE(bannerText(explorer, "messagesBanner"), "Resubmitted 5,000 messages.");
         UI_COMPARE(facetTitles(explorer).front(), "All 3");
         UI_COMPARE(labelsIn(explorer, "noMessages"), "Nothing matches");
-        screenshotBoth(explorer.window(), "repaired");
+        explorer.screenshot("nothing-matches");
+        explorer.screenshot("repaired");
         QCOMPARE(explorer.entity(billing).counts.active, 5000);
         QCOMPARE(explorer.entity("orders/subscriptions/audit").counts.active, 0);
         QVERIFY((explorer.peek(billing).front().message.properties ==
@@ -159,7 +160,7 @@ private slots:
         explorer.click("newMessageId");
         UI_VERIFY(
             bannerText(explorer, "forecast").startsWith("1 message will go to orders › audit, orders › billing."));
-        screenshotBoth(explorer.window(), "through-topic");
+        explorer.screenshot("through-topic");
         explorer.click("accept");
         QVERIFY(bannerText(explorer, "messagesBanner").contains("Kept no. 3"));
         QCOMPARE(idsIn(explorer, billing + "/$deadletterqueue"), QStringList("unmatched"));

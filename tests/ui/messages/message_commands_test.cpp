@@ -97,7 +97,7 @@ private slots:
         QCOMPARE(explorer.find<QCheckBox>("purgeDeferred")->text(), "Deferred (2)");
         explorer.click("purgeScheduled");
         QCOMPARE(labelText(explorer, "question"), "Delete 5 messages from work?");
-        screenshotBoth(explorer.window(), "purge");
+        explorer.screenshot("purge");
         explorer.click("accept");
         QCOMPARE(bannerText(explorer, "messagesBanner"), "Deleted 5 messages: 3 active, 2 deferred.");
         QCOMPARE(idsIn(explorer, "work"), QStringList("m6"));

@@ -62,7 +62,7 @@ private slots:
         explorer.send("work", {textMessage("a", sent)});
         explorer.goTo("work");
         UI_COMPARE(bodyText(explorer), "<a>\n  <b/>\n</a>");
-        screenshotBoth(explorer.window(), "unwrapped");
+        explorer.screenshot("unwrapped");
         chooseItem(explorer, "bodyFormat", "Text");
         UI_COMPARE(bodyText(explorer), "<a><b/></a>");
         chooseItem(explorer, "bodyLayer", "Unzipped");
@@ -88,6 +88,33 @@ private slots:
         clickRow(messageTable(explorer), 1);
         UI_COMPARE(bodyText(explorer).count('x'), 200'000);
         UI_VERIFY(explorer.find<QsciScintilla>("body")->verticalScrollBar()->maximum() > 0);
+    }
+
+    void readsALargeBodyWholeOnlyWhenItIsNeeded()
+    {
+        const Explorer explorer(oneQueue({.maxMessageSizeInKilobytes = 102'400}));
+        const QByteArray body = '[' + QByteArray("1000000,").repeated(530'000) + "0]";
+        explorer.host().withEngine([&](engine::Engine& engine) {
+            engine.send({"work"}, {encode(textMessage("a", body)), encode(textMessage("b", body))});
+        });
+        explorer.goTo("work");
+        UI_VERIFY(bodyText(explorer).size() > 1'000'000);
+        QVERIFY(bodyText(explorer).startsWith("[\n  1000000,\n"));
+        QVERIFY(bannerText(explorer, "bodyNotice").startsWith("Only the start"));
+        QVERIFY(labelText(explorer, "bodyFacts").startsWith("4.0 MB"));
+        explorer.screenshot("large-body");
+
+        const QTemporaryDir folder;
+        explorer.click("saveBody");
+        chooseFile(explorer, folder.filePath("body"));
+        UI_VERIFY(QFile::exists(folder.filePath("body")));
+        QVERIFY(contentsOf(folder.filePath("body")) == body);
+
+        clickRow(messageTable(explorer), 1);
+        runCommand(explorer, "sendAnother");
+        explorer.click("sendMessage");
+        UI_COMPARE(labelText(explorer, "summary"), "3 messages");
+        UI_COMPARE(columnOf(messageTable(explorer), Column::Size).count("4.0 MB"), 3);
     }
 
     void followsAClaimCheck()

@@ -55,6 +55,7 @@ private slots:
 
         press(Qt::Key_G, Qt::ControlModifier);
         retype(explorer.find("sequenceNumber"), "777");
+        explorer.screenshot("go-to-number");
         press(Qt::Key_Return);
         UI_COMPARE(bodyText(explorer), "777");
 
@@ -98,7 +99,7 @@ private slots:
         UI_COMPARE(columnOf(messageTable(explorer), Column::Status),
                    QStringList({"Locked", "Active", "Scheduled", "Deferred"}));
         UI_COMPARE(facetTitles(explorer), QStringList({"All 4", "Active 1", "Locked 1", "Deferred 1", "Scheduled 1"}));
-        screenshotBoth(explorer.window(), "states");
+        explorer.screenshot("states");
         clickFacet(explorer, 3);
         UI_COMPARE(listedIds(explorer), QStringList("m4"));
     }
@@ -146,6 +147,8 @@ private slots:
         retype(explorer.find("messageSearch"), "n >");
         UI_VERIFY(labelsIn(explorer, "noMessages").startsWith("Cannot search for that"));
         explorer.screenshot("bad-filter");
+        explorer.click("showAll");
+        UI_COMPARE(labelText(explorer, "summary"), "1,203 messages");
         retype(explorer.find("messageSearch"), "n > 900");
         UI_VERIFY(labelText(explorer, "summary").startsWith("300 matches · the filter failed on 1: "));
         explorer.screenshot("search");

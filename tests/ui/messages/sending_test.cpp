@@ -30,7 +30,7 @@ private slots:
         retype(explorer.find("schedule"), "10 min");
         explorer.click("sendMessage");
         UI_VERIFY(bannerText(explorer, "banner").contains("session", Qt::CaseInsensitive));
-        screenshotBoth(explorer.window(), "send");
+        explorer.screenshot("send");
 
         retype(explorer.find("sessionId"), "customer-1");
         retype(explorer.find("timeToLive"), "1 d");

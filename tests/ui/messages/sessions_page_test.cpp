@@ -43,7 +43,7 @@ private slots:
         UI_COMPARE(columnOf(explorer.find<QTableView>("sessionMessages"), Column::Status),
                    QStringList({"Locked", "Active", "Active"}));
         UI_COMPARE(bodyText(explorer), "{\n  \"step\": 3\n}");
-        screenshotBoth(explorer.window(), "sessions");
+        explorer.screenshot("sessions");
         QVERIFY_THROWS_EXCEPTION(Error, receive());
 
         explorer.click("releaseSession");
@@ -57,7 +57,7 @@ private slots:
         // The message that its receiver choked on goes out of the way.
         explorer.click("openSessionMessages");
         UI_COMPARE(listedIds(explorer), QStringList({"m2", "m3", "m4"}));
-        screenshotBoth(explorer.window(), "session-messages");
+        explorer.screenshot("session-messages");
         runCommand(explorer, "deadLetter");
         explorer.click("accept");
         UI_COMPARE(listedIds(explorer), QStringList({"m3", "m4"}));

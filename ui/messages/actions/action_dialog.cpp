@@ -22,15 +22,15 @@ QString consequenceOf(ActionKind kind)
     case ActionKind::Delete:
         return ActionDialog::tr("This cannot be undone.");
     case ActionKind::CancelSchedule:
-        return ActionDialog::tr("The schedule is cancelled, and they are never delivered. This cannot be undone.");
+        return ActionDialog::tr("A withdrawn message is never delivered. This cannot be undone.");
     case ActionKind::Move:
     case ActionKind::Copy:
-        return ActionDialog::tr("A topic runs its rules on them. One that would reach nobody, or be dropped as a "
+        return ActionDialog::tr("A topic runs its rules. A message that would reach nobody, or be dropped as a "
                                 "duplicate, stays here.");
     case ActionKind::Resubmit:
         return ActionDialog::tr("They go back there only. Rules and duplicate detection do not run again.");
     case ActionKind::DeadLetter:
-        return ActionDialog::tr("You can resubmit them later.");
+        return ActionDialog::tr("A dead letter can be resubmitted later.");
     default:
         return {};
     }

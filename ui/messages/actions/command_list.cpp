@@ -7,6 +7,19 @@
 #include <QAction>
 
 namespace busbar::ui {
+namespace {
+
+/// Rules cannot read a body, and the workbench measures its test message on every keystroke.
+Message forRules(Message message)
+{
+    constexpr qsizetype largestMeasured = 4 * 1024 * 1024;
+    if (message.body.sections().size() > largestMeasured) {
+        message.body = {};
+    }
+    return message;
+}
+
+} // namespace
 
 using client::Capability;
 
@@ -27,7 +40,7 @@ void MessageCommands::addResubmits()
          tr("Edit this dead letter and resubmit it"),
          Takes::One,
          {Capability::Write},
-         [this] { edit(); },
+         [this] { m_parts.details.whenWhole([this] { edit(); }); },
          deadLetters});
     add({"resubmitAll",
          "list-restart",
@@ -119,11 +132,11 @@ void MessageCommands::addOthers()
          trace});
     add({"makeRule",
          "wand-sparkles",
-         tr("Make a rule from this message"),
+         tr("Make a rule from this message…"),
          tr("Start a rule from this message's properties"),
          Takes::One,
          {},
-         [this] { emit ruleRequested(message()); },
+         [this] { emit ruleRequested(forRules(message())); },
          [this] { return m_parts.model.source().isSubscription(); }});
     add({"useAsTest",
          "flask-conical",
@@ -131,7 +144,7 @@ void MessageCommands::addOthers()
          tr("See what the topic's rules make of this message"),
          Takes::One,
          {},
-         [this] { emit testRequested(message()); },
+         [this] { emit testRequested(forRules(message())); },
          [this] { return entity()->description.kind != EntityKind::Queue; }});
     add({"sendAnother",
          "send",
@@ -139,7 +152,7 @@ void MessageCommands::addOthers()
          tr("Start a new message from this one"),
          Takes::One,
          {Capability::Write},
-         [this] { sendAnother(); }});
+         [this] { m_parts.details.whenWhole([this] { sendAnother(); }); }});
     add({"copyToLocal",
          "server",
          tr("Copy to the local broker…"),
@@ -176,7 +189,7 @@ void MessageCommands::addOthers()
          {Capability::Write},
          [this] { importFromFile(m_broker, m_parts.model.source(), entity()->description.kind, m_parts.work); },
          canImport});
-    action("makeRule")->setIconText(tr("Make a rule"));
+    action("makeRule")->setIconText(tr("Make a rule…"));
     action("useAsTest")->setIconText(tr("Use as test"));
 }
 

@@ -11,6 +11,7 @@
 #include "ui/messages/table/message_table.h"
 #include "ui/theme/icons.h"
 #include "ui/widgets/banner.h"
+#include "ui/widgets/format.h"
 #include "ui/widgets/helpers.h"
 
 #include <QAction>
@@ -24,7 +25,6 @@ MessageCommands::MessageCommands(client::Namespace& broker, const Catalog& catal
     addChanges();
     addOthers();
     connect(&broker, &client::Namespace::capabilitiesChanged, this, &MessageCommands::update);
-    connect(&parts.details, &MessageDetails::completed, this, &MessageCommands::update);
     connect(&parts.work, &WorkStrip::started, this, &MessageCommands::update);
     connect(&parts.work, &WorkStrip::finished, this, &MessageCommands::update);
 }
@@ -72,15 +72,14 @@ QString MessageCommands::whyNot(const Command& command) const
     if (m_parts.work.isBusy() && !onlyLooks) {
         return tr("Wait for the work in hand, or cancel it.");
     }
-    const std::optional<BrowsedMessage>& shown = m_parts.details.message();
     switch (command.takes) {
     case Takes::Listed:
         return m_parts.model.rowCount() == 0 ? tr("The list is empty.") : QString();
     case Takes::Picked:
         return m_parts.table.pickedCount() == 0 ? tr("Select messages first.") : QString();
     case Takes::One:
-        return !shown || shown->bodyCut || m_parts.table.pickedCount() > 1 ? tr("Select one message first.")
-                                                                           : QString();
+        return !m_parts.details.message() || m_parts.table.pickedCount() > 1 ? tr("Select one message first.")
+                                                                             : QString();
     case Takes::Nothing:
         break;
     }
@@ -220,6 +219,9 @@ void MessageCommands::sendAnother()
     auto* dialog = m_page->findChild<SendDialog*>();
     if (!dialog) {
         dialog = new SendDialog(m_broker, m_catalog, m_page);
+        connect(dialog, &SendDialog::sent, this, [this](const Address& target) {
+            m_parts.work.banner().showMessage(State::Success, tr("Sent to %1.").arg(shortName(target)));
+        });
     }
     dialog->compose(m_parts.model.source(), message());
 }

@@ -28,6 +28,7 @@ RepairDialog::RepairDialog(client::Namespace& broker, const Catalog& catalog, co
     m_action->setPlaceholderText(tr("Optional, such as SET region = 'EU'; REMOVE retries"));
     m_action->setMinimumLines(2);
 
+    addContent(headingLabel(tr("Resubmit")));
     addContent(m_choice);
     addContent(headingLabel(tr("Change them with a SQL action")));
     addContent(m_action);

@@ -70,7 +70,6 @@ void ResubmitDialog::addWayBack(const Catalog& catalog)
     connect(m_throughTopic, &QRadioButton::toggled, this, &ResubmitDialog::forecastSoon);
     connect(m_onward, &QComboBox::currentIndexChanged, this, &ResubmitDialog::forecastSoon);
     connect(m_newId, &QCheckBox::toggled, this, &ResubmitDialog::forecastSoon);
-    chainTabOrder(this);
     acceptButton().setEnabled(false);
     m_pause.start(0);
 }

@@ -78,10 +78,8 @@ QWidget* MessageForm::makeBodyPane()
     m_bodies->addWidget(m_text);
     m_bodies->addWidget(m_attachment);
 
-    QToolButton* file = iconButton("paperclip", tr("Take the body from a file, byte for byte"));
+    QToolButton* file = textButton("paperclip", tr("From a file…"), tr("Take the body from a file, byte for byte"));
     file->setObjectName("bodyFromFile");
-    file->setText(tr("From a file…"));
-    file->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
     connect(file, &QToolButton::clicked, this, [this] {
         chooseFileToOpen(this, tr("Take the body from a file"), {}, [this](const QString& path) { replaceBody(path); });
     });
@@ -97,6 +95,8 @@ QWidget* MessageForm::makeBodyPane()
 
 QWidget* MessageForm::makeFields()
 {
+    m_fields->findChild<QLineEdit*>("messageId")->setPlaceholderText(tr("generated if left empty"));
+    m_fields->findChild<QLineEdit*>("contentType")->setPlaceholderText(tr("such as application/json"));
     m_timeToLive->setPlaceholderText(tr("such as 30 s or 14 d"));
     m_schedule->setPlaceholderText(tr("such as 5 min or 2030-01-31T09:00Z"));
     m_fields->addRow(tr("Time to live"), m_timeToLive);

@@ -1,7 +1,7 @@
 #include "ui/messages/compose/template_menu.h"
 
 #include "ui/messages/compose/message_form.h"
-#include "ui/widgets/form_dialog.h"
+#include "ui/messages/line_dialog.h"
 #include "ui/widgets/helpers.h"
 #include "ui/widgets/prompts.h"
 
@@ -54,28 +54,22 @@ void TemplateMenu::use(const QString& name)
 
 void TemplateMenu::askForName()
 {
-    auto* dialog = new FormDialog(tr("Save as a template"), tr("Save"), parentWidget());
-    auto* field = named(new QLineEdit, "templateName", tr("Name of the template"));
-    field->setPlaceholderText(tr("Name"));
-    dialog->addContent(field);
-    const auto adapt = [dialog, field, taken = templates::names()] {
-        const QString name = field->text().trimmed();
-        dialog->acceptButton().setEnabled(!name.isEmpty());
-        dialog->acceptButton().setText(taken.contains(name) ? tr("Replace") : tr("Save"));
-    };
-    connect(field, &QLineEdit::textChanged, dialog, adapt);
-    connect(dialog, &QDialog::accepted, this, [this, field] {
+    auto* dialog = new LineDialog(tr("Save as a template"), tr("Save"), "templateName", tr("Name of the template"),
+                                  parentWidget());
+    connect(&dialog->field(), &QLineEdit::textChanged, dialog, [dialog, taken = templates::names()] {
+        dialog->acceptButton().setText(taken.contains(dialog->text()) ? tr("Replace") : tr("Save"));
+    });
+    connect(dialog, &QDialog::accepted, this, [this, dialog] {
         try {
-            templates::save(field->text().trimmed(), m_form.draft());
-            m_current = field->text().trimmed();
+            templates::save(dialog->text(), m_form.draft());
+            m_current = dialog->text();
             m_form.markKept();
         } catch (const Error& error) {
             emit failed(error);
         }
     });
-    field->setText(m_current);
-    field->selectAll();
-    adapt();
+    dialog->field().setText(m_current);
+    dialog->field().selectAll();
     dialog->open();
 }
 

@@ -16,6 +16,17 @@ namespace {
 
 constexpr qsizetype largestCopy = 4 * 1024 * 1024;
 
+/// A start is never well formed and cannot be unpacked, so only its first character tells its format.
+body::Reading readStart(const Body& start)
+{
+    body::Layer layer{{}, start.content(), {body::Format::Hex}};
+    if (const QString text = body::textOf(layer.bytes); !text.isEmpty()) {
+        layer.formats = {body::formatByStart(text), body::Format::Text, body::Format::Hex};
+        layer.formats.erase(std::ranges::unique(layer.formats).begin(), layer.formats.end());
+    }
+    return {{layer}};
+}
+
 } // namespace
 
 BodyView::BodyView(const QString& title, QWidget* parent)
@@ -44,7 +55,13 @@ BodyView::BodyView(const QString& title, QWidget* parent)
         const bool isText = std::ranges::count(layer().formats, body::Format::Text) > 0;
         copyWithFeedback(isText ? body::textOf(layer().bytes) : m_text->text(), m_copy);
     });
-    connect(m_save, &QToolButton::clicked, this, &BodyView::save);
+    connect(m_save, &QToolButton::clicked, this, [this] {
+        if (m_wholeSize) {
+            emit wholeRequestedToSave();
+        } else {
+            save([bytes = layer().bytes] { return bytes; });
+        }
+    });
     showNothing({});
 }
 
@@ -77,9 +94,24 @@ void BodyView::setBarHeight(int height)
 void BodyView::setBody(const Body& body, const QString& fileName)
 {
     m_body = body;
+    m_wholeSize.reset();
     m_fileName = fileName;
     m_text->setPlaceholderText(tr("It is empty."));
     decode([body] { return body::read(body); });
+}
+
+void BodyView::setStart(const Body& start, qint64 wholeSize)
+{
+    m_body = start;
+    m_wholeSize = wholeSize;
+    decode([start] { return readStart(start); });
+    m_notice->showMessage(State::Info, tr("Only the start has been read, so nothing is unpacked."));
+    m_notice->offer(tr("Read it all"), [this] { emit wholeRequested(); });
+}
+
+void BodyView::showReading()
+{
+    m_notice->showMessage(State::Info, tr("Reading %1…").arg(formatSize(m_wholeSize.value_or(0))));
 }
 
 void BodyView::addContent(const QString& name, const QByteArray& content)
@@ -149,7 +181,7 @@ void BodyView::showLayer()
     for (const body::Format format : layer().formats) {
         m_formats->addItem(body::formatName(format));
     }
-    m_copy->setEnabled(layer().bytes.size() <= largestCopy);
+    m_copy->setEnabled(!m_wholeSize && layer().bytes.size() <= largestCopy);
 }
 
 void BodyView::showFormat()
@@ -160,11 +192,11 @@ void BodyView::showFormat()
 
 void BodyView::showPrint(const body::Print& print)
 {
-    QStringList facts{formatSize(layer().bytes.size())};
+    QStringList facts{formatSize(m_wholeSize.value_or(layer().bytes.size()))};
     if (m_layers->currentIndex() == 0 && m_body.kind() != Body::Kind::Data) {
         facts.append(m_body.kind() == Body::Kind::Value ? tr("value section") : tr("sequence section"));
     }
-    if (print.isCut) {
+    if (print.isCut || m_wholeSize) {
         facts.append(tr("start shown; save it for the rest"));
     }
     m_facts->setText(facts.join(" · "));
@@ -175,15 +207,20 @@ void BodyView::showPrint(const body::Print& print)
     m_text->setUtf8Text(print.text);
 }
 
-void BodyView::save()
+void BodyView::saveAsSent()
+{
+    save([body = m_body] { return body.content(); });
+}
+
+void BodyView::save(std::function<QByteArray()> bytes)
 {
     const Reply<> report(this, [this](const Result<>& result) {
         if (!result.ok()) {
             m_notice->showError(result.error());
         }
     });
-    chooseFileToSave(this, tr("Save to a file"), m_fileName, [report, bytes = layer().bytes](const QString& path) {
-        saveInBackground(path, [bytes] { return bytes; }, report);
+    chooseFileToSave(this, tr("Save to a file"), m_fileName, [report, bytes = std::move(bytes)](const QString& path) {
+        saveInBackground(path, bytes, report);
     });
 }
 

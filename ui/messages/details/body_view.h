@@ -25,6 +25,11 @@ public:
 
     void setBody(const Body& body, const QString& fileName); ///< The name to suggest for saving it.
 
+    /// Shows the start of a body that has not been read whole, and offers to read the rest.
+    void setStart(const Body& start, qint64 wholeSize);
+    void showReading(); ///< The rest is on its way.
+    void saveAsSent();  ///< Asks for a file.
+
     /// Adds content that the body refers to, such as a claim check's blob, as its next layer.
     void addContent(const QString& name, const QByteArray& content);
 
@@ -33,17 +38,22 @@ public:
 
     void setBarHeight(int height);
 
+signals:
+    void wholeRequested(); ///< This and the next come only after setStart().
+    void wholeRequestedToSave();
+
 private:
     QWidget* makeBar(const QString& title);
     void decode(std::function<body::Reading()> read);
     void showLayer();
     void showFormat();
     void showPrint(const body::Print& print);
-    void save();
+    void save(std::function<QByteArray()> bytes);
     const body::Layer& layer() const;
     body::Format format() const;
 
     Body m_body;
+    std::optional<qint64> m_wholeSize; ///< Set while m_body is only the start.
     QString m_fileName;
     body::Reading m_reading;
     QComboBox* m_layers;

@@ -1,5 +1,6 @@
 #include "ui/messages/details/message_details.h"
 
+#include "client/message_tools.h"
 #include "client/pubsub/calls.h"
 #include "model/blob.h"
 #include "ui/messages/details/body_view.h"
@@ -16,6 +17,12 @@
 #include <QTabWidget>
 
 namespace busbar::ui {
+namespace {
+
+constexpr qint64 largestFetchedUnasked = 4 * 1024 * 1024;
+constexpr qint64 startOfALargeBody = 1024 * 1024;
+
+} // namespace
 
 MessageDetails::MessageDetails(client::Namespace& broker, QWidget* parent)
     : QWidget(parent), m_broker(broker), m_notice(new Banner), m_body(new BodyView(tr("Body"))),
@@ -28,6 +35,7 @@ MessageDetails::MessageDetails(client::Namespace& broker, QWidget* parent)
     for (PropertyTable* table : {m_properties, m_system}) {
         table->setFrameShape(QFrame::NoFrame);
         table->setColumnWidth(PropertyModel::Name, fontMetrics().horizontalAdvance("DeadLetterErrorDescription") + 18);
+        rememberLayout(table->horizontalHeader(), table->objectName() + "Columns");
     }
     offerColumns(m_properties, {});
     offerColumns(m_system, systemPrefix.toString());
@@ -46,6 +54,9 @@ MessageDetails::MessageDetails(client::Namespace& broker, QWidget* parent)
     auto* layout = tightLayout<QVBoxLayout>(this);
     layout->addWidget(m_notice);
     layout->addWidget(splitter, 1);
+
+    connect(m_body, &BodyView::wholeRequested, this, [this] { whenWhole([] {}); });
+    connect(m_body, &BodyView::wholeRequestedToSave, this, [this] { whenWhole([this] { m_body->saveAsSent(); }); });
 }
 
 void MessageDetails::offerColumns(PropertyTable* table, const QString& prefix)
@@ -71,6 +82,8 @@ void MessageDetails::setMessage(const Address& source, const BrowsedMessage& bro
                          before->received.stamp.enqueuedTime != stamp.enqueuedTime;
     if (isOther) {
         ++m_turn;
+        m_whenWhole = {};
+        m_hasStart = false;
         showReason();
         showBody();
     } else {
@@ -79,7 +92,8 @@ void MessageDetails::setMessage(const Address& source, const BrowsedMessage& bro
     }
     if (isOther || before->received.message.properties != message.properties) {
         m_properties->setProperties(message.properties);
-        m_tabs->setTabText(0, tr("Properties  %1").arg(message.properties.size()));
+        m_tabs->setTabText(0, message.properties.empty() ? tr("Properties")
+                                                         : tr("Properties  %1").arg(message.properties.size()));
     }
     if (const Properties system = systemProperties(browsed); isOther || system != systemProperties(*before)) {
         m_system->setProperties(system);
@@ -110,6 +124,7 @@ Reply<T> MessageDetails::forThisMessage(std::function<void(const T&)> take)
                 if (turn == m_turn && result.ok()) {
                     take(result.value());
                 } else if (turn == m_turn) {
+                    m_whenWhole = {};
                     m_body->showProblem(result.error());
                 } else if (m_shown) {
                     showBody();
@@ -117,34 +132,86 @@ Reply<T> MessageDetails::forThisMessage(std::function<void(const T&)> take)
             }};
 }
 
+void MessageDetails::whenWhole(std::function<void()> then)
+{
+    if (m_shown->bodyCut) {
+        m_whenWhole = std::move(then);
+        showBody();
+    } else {
+        then();
+    }
+}
+
+/// Each fetch ends here again.
 void MessageDetails::showBody()
 {
-    const qint64 number = m_shown->received.stamp.sequenceNumber;
-    if (m_shown->bodyCut) {
-        const auto take = [this, number](const std::vector<ReceivedMessage>& found) {
-            if (found.empty() || found.front().stamp.sequenceNumber != number) {
-                m_body->showNothing(tr("The message left before its body was read."));
-                return;
-            }
-            m_shown->received.message.body = found.front().message.body;
-            m_shown->bodyCut = false;
-            showBody();
-            emit completed();
-        };
+    if (!m_shown->bodyCut) {
+        showWholeBody();
+    } else if (m_shown->bodySize <= largestFetchedUnasked) {
         m_body->showNothing(tr("Reading %1…").arg(formatSize(m_shown->bodySize)));
-        if (!m_fetching) {
-            m_broker.peek(m_source, number, 1, forThisMessage<std::vector<ReceivedMessage>>(take));
+        fetchWhole();
+    } else {
+        m_body->setStart(m_shown->received.message.body, m_shown->bodySize);
+        if (m_whenWhole) {
+            m_body->showReading();
+            fetchWhole();
+        } else if (!m_hasStart) {
+            fetchStart();
         }
-        return;
     }
+}
 
+void MessageDetails::showWholeBody()
+{
     const Message& message = m_shown->received.message;
-    m_body->setBody(message.body, QString("message-%1").arg(number));
+    m_body->setBody(message.body, QString("message-%1").arg(m_shown->received.stamp.sequenceNumber));
     if (const auto blob = m_broker.control() && !m_fetching ? claimedBlob(message) : std::nullopt) {
         client::readBlob(*m_broker.control(), *blob, forThisMessage<QByteArray>([this](const QByteArray& content) {
             m_body->addContent(tr("Claimed blob"), content);
         }));
     }
+    if (m_whenWhole) {
+        std::exchange(m_whenWhole, {})();
+    }
+}
+
+void MessageDetails::fetchStart()
+{
+    const auto take = [this](const BrowsePage& page) {
+        if (takeBody(page.messages.empty() ? nullptr : &page.messages.front().received)) {
+            m_hasStart = true;
+            showBody();
+        }
+    };
+    if (!m_fetching) {
+        m_broker.messageTools().browse(m_source, {0, m_shown->received.stamp.sequenceNumber, 1, startOfALargeBody},
+                                       forThisMessage<BrowsePage>(take));
+    }
+}
+
+void MessageDetails::fetchWhole()
+{
+    const auto take = [this](const std::vector<ReceivedMessage>& found) {
+        if (takeBody(found.empty() ? nullptr : &found.front())) {
+            m_shown->bodyCut = false;
+            showBody();
+        }
+    };
+    if (!m_fetching) {
+        m_broker.peek(m_source, m_shown->received.stamp.sequenceNumber, 1,
+                      forThisMessage<std::vector<ReceivedMessage>>(take));
+    }
+}
+
+/// The broker answers with the next message if this one has left.
+bool MessageDetails::takeBody(const ReceivedMessage* found)
+{
+    if (!found || found->stamp.sequenceNumber != m_shown->received.stamp.sequenceNumber) {
+        m_body->showNothing(tr("The message left before its body was read."));
+        return false;
+    }
+    m_shown->received.message.body = found->message.body;
+    return true;
 }
 
 void MessageDetails::showReason()

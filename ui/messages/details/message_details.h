@@ -14,7 +14,7 @@ class BodyView;
 class PropertyTable;
 
 /// One message: why it was dead-lettered, its body, and its typed properties. It fetches the rest of a body that was
-/// cut for the table, and the blob that a claim check stands for.
+/// cut for the table (of a large one only the start, until more is needed), and the blob that a claim check stands for.
 class MessageDetails : public QWidget {
     Q_OBJECT
 
@@ -30,14 +30,20 @@ public:
 
     const std::optional<BrowsedMessage>& message() const { return m_shown; }
 
+    /// Runs `then` once message() has its whole body, unless another is shown by then.
+    void whenWhole(std::function<void()> then);
+
 signals:
-    void completed(); ///< message() now has its whole body.
     void columnRequested(const QString& property);
 
 private:
     void offerColumns(PropertyTable* table, const QString& prefix);
     void showReason();
     void showBody();
+    void showWholeBody();
+    void fetchStart();
+    void fetchWhole();
+    bool takeBody(const ReceivedMessage* found);
 
     template <typename T>
     Reply<T> forThisMessage(std::function<void(const T&)> take);
@@ -50,6 +56,8 @@ private:
     QTabWidget* m_tabs;
     PropertyTable* m_properties;
     PropertyTable* m_system;
+    std::function<void()> m_whenWhole;
+    bool m_hasStart = false; ///< More of a large body than the table had.
     int m_turn = 0;          ///< Counts the messages shown.
     bool m_fetching = false; ///< One fetch at a time, so that running down a list of large messages costs little.
     bool m_gone = false;

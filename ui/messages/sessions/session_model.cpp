@@ -25,6 +25,12 @@ QString sessionCell(const SessionInfo& session, int column)
     }
 }
 
+QVariant sessionAlignment(int column)
+{
+    const bool isNumber = column == SessionModel::Messages || column == SessionModel::StateSize;
+    return QVariant::fromValue((isNumber ? Qt::AlignRight : Qt::AlignLeft) | Qt::AlignVCenter);
+}
+
 } // namespace
 
 void SessionModel::setSessions(const std::vector<SessionInfo>& sessions)
@@ -69,6 +75,8 @@ QVariant SessionModel::data(const QModelIndex& index, int role) const
         return sessionCell(session, index.column());
     case Qt::ToolTipRole:
         return plainToolTip(sessionCell(session, index.column()));
+    case Qt::TextAlignmentRole:
+        return sessionAlignment(index.column());
     case Qt::DecorationRole:
         return index.column() == Holder && session.lockedUntil ? icon("lock", State::Warning) : QVariant();
     case Qt::ForegroundRole:
@@ -81,9 +89,10 @@ QVariant SessionModel::data(const QModelIndex& index, int role) const
 QVariant SessionModel::headerData(int section, Qt::Orientation orientation, int role) const
 {
     if (orientation != Qt::Horizontal || role != Qt::DisplayRole) {
-        return {};
+        return role == Qt::TextAlignmentRole ? sessionAlignment(section) : QVariant();
     }
-    return QStringList{tr("Session"), tr("Messages"), tr("State"), tr("Locked until"), tr("Held by")}.value(section);
+    return QStringList{tr("Session"), tr("Messages"), tr("State size"), tr("Locked until"), tr("Held by")}.value(
+        section);
 }
 
 } // namespace busbar::ui

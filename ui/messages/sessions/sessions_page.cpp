@@ -8,6 +8,7 @@
 #include "ui/messages/table/message_model.h"
 #include "ui/messages/table/message_table.h"
 #include "ui/theme/icons.h"
+#include "ui/widgets/availability.h"
 #include "ui/widgets/banner.h"
 #include "ui/widgets/empty_state.h"
 #include "ui/widgets/helpers.h"
@@ -15,6 +16,7 @@
 #include "ui/widgets/search_field.h"
 
 #include <QHeaderView>
+#include <QShortcut>
 #include <QSplitter>
 #include <QStackedWidget>
 
@@ -43,9 +45,13 @@ SessionsPage::SessionsPage(client::Namespace& broker, Catalog& catalog, QWidget*
       m_open(addCommand("openSessionMessages", "mail", tr("Open its messages"), &SessionsPage::openMessages)),
       m_clearState(addCommand("clearSessionState", "eraser", tr("Clear the state…"), &SessionsPage::clearState))
 {
+    m_release->setToolTip(tr("Take the session from the receiver that holds it"));
+    m_open->setToolTip(tr("List them on the Messages tab, to read or act on them (Enter)"));
+    m_clearState->setToolTip(tr("Delete what its receiver has stored with the session"));
     m_banner->setObjectName("sessionsBanner");
     m_empty->setObjectName("noSessions");
     m_start->setPlaceholderText(tr("Start of a session id"));
+    m_start->setToolTip(tr("Find a session (Ctrl+Shift+F)"));
     m_start->setFixedWidth(fontMetrics().averageCharWidth() * 32);
     m_bar->layout()->addWidget(m_start);
     m_content->addWidget(makeContent());
@@ -71,6 +77,7 @@ SessionsPage::SessionsPage(client::Namespace& broker, Catalog& catalog, QWidget*
     // Queued, since the selection also changes in the middle of the model's updates.
     connect(m_table->selectionModel(), &QItemSelectionModel::selectionChanged, this, &SessionsPage::showChosen,
             Qt::QueuedConnection);
+    new QShortcut(tr("Ctrl+Shift+F"), this, m_start, qOverload<>(&QWidget::setFocus));
 }
 
 QAction* SessionsPage::addCommand(const QString& name, const QString& iconName, const QString& text,
@@ -229,11 +236,8 @@ void SessionsPage::enableCommands()
     const SessionInfo* session = chosen();
     const QString readOnly = broker().whyNot(client::Capability::Write);
     m_open->setEnabled(session != nullptr);
-    m_release->setEnabled(session && session->lockedUntil && readOnly.isEmpty());
-    m_clearState->setEnabled(session && session->stateUpdatedAt && readOnly.isEmpty());
-    m_release->setToolTip(readOnly.isEmpty() ? tr("Take the session from the receiver that holds it")
-                                             : plainToolTip(readOnly));
-    m_clearState->setToolTip(plainToolTip(readOnly));
+    allow(m_release, session && session->lockedUntil, readOnly);
+    allow(m_clearState, session && session->stateUpdatedAt, readOnly);
 }
 
 void SessionsPage::openMessages()

@@ -1,9 +1,9 @@
 #include "ui/messages/table/column_menu.h"
 
+#include "ui/messages/line_dialog.h"
 #include "ui/messages/message_text.h"
 #include "ui/messages/table/message_model.h"
 #include "ui/theme/icons.h"
-#include "ui/widgets/form_dialog.h"
 #include "ui/widgets/helpers.h"
 
 #include <QHeaderView>
@@ -124,15 +124,9 @@ void ColumnMenu::offer(QMenu& menu, const QString& property)
 
 void ColumnMenu::askForName()
 {
-    auto* dialog = new FormDialog(tr("Add a column"), tr("Add"), &m_table);
-    auto* field = named(new QLineEdit, "columnName", tr("Name of the property"));
-    field->setPlaceholderText(tr("A property's name, or one such as sys.CorrelationId"));
-    dialog->addContent(field);
-    connect(dialog, &QDialog::accepted, this, [this, field] {
-        if (const QString name = field->text().trimmed(); !name.isEmpty()) {
-            setShown(name, true);
-        }
-    });
+    auto* dialog = new LineDialog(tr("Add a column"), tr("Add"), "columnName", tr("Name of the property"), &m_table);
+    dialog->field().setPlaceholderText(tr("such as region or sys.CorrelationId"));
+    connect(dialog, &QDialog::accepted, this, [this, dialog] { setShown(dialog->text(), true); });
     dialog->open();
 }
 

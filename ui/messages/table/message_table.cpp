@@ -7,6 +7,7 @@
 #include <QClipboard>
 #include <QHeaderView>
 #include <QKeyEvent>
+#include <QRegularExpression>
 #include <QScrollBar>
 
 namespace busbar::ui {
@@ -18,6 +19,13 @@ bool spans(const MessageRows& rows, qint64 number)
     const int row = rows.firstRowFrom(number);
     return rows.rowOf(number) ||
            ((row > rows.first || rows.first == 0) && (row < rows.end() || rows.end() == rows.count));
+}
+
+/// Copied rows end up in spreadsheets, which would run a cell that starts like a formula, even within quotes.
+QString asSpreadsheetText(const QString& cell)
+{
+    static const QRegularExpression formula(R"(\A(?![-+]?\d+(\.\d+)?\z)[-+=@"])");
+    return cell.contains(formula) ? '\'' + cell : cell;
 }
 
 } // namespace
@@ -178,7 +186,7 @@ void MessageTable::copyRows() const
         QStringList cells;
         for (int place = 0; place < m_model.columnCount(); ++place) {
             if (const int column = horizontalHeader()->logicalIndex(place); !isColumnHidden(column)) {
-                cells.append(m_model.index(row, column).data().toString().simplified());
+                cells.append(asSpreadsheetText(m_model.index(row, column).data().toString().simplified()));
             }
         }
         lines.append(cells.join('\t'));
