@@ -1,52 +1,33 @@
 #include "ui/rules/routing_page.h"
 
-#include "rules/analysis.h"
-#include "rules/lint.h"
-#include "rules/rule_tests.h"
-#include "ui/rules/editor/conversion.h"
-#include "ui/rules/finding_list.h"
 #include "ui/rules/routing/catch_all_dialog.h"
 #include "ui/rules/routing/diagram.h"
-#include "ui/rules/routing/test_list.h"
+#include "ui/rules/routing/topic_checks.h"
 #include "ui/rules/trial/message_picker.h"
 #include "ui/rules/trial/test_panel.h"
 #include "ui/theme/icons.h"
 #include "ui/widgets/banner.h"
+#include "ui/widgets/empty_state.h"
 #include "ui/widgets/helpers.h"
+#include "ui/widgets/search_field.h"
 
 #include <QCheckBox>
-#include <QLineEdit>
+#include <QPushButton>
+#include <QShortcut>
 #include <QSplitter>
-#include <QTabWidget>
 #include <QToolButton>
 
 namespace busbar::ui {
-namespace {
-
-enum CheckTab { FindingsTab, TestsTab };
-
-std::vector<TestRun> runsOf(const rules::TopicRules& topic, const std::vector<RuleTest>& tests)
-{
-    std::vector<TestRun> runs;
-    runs.reserve(tests.size());
-    for (const RuleTest& test : tests) {
-        runs.push_back({test, rules::runTest(topic, test)});
-    }
-    return runs;
-}
-
-} // namespace
 
 RoutingPage::RoutingPage(client::Namespace& broker, Catalog& catalog, Workbench& workbench, QWidget* parent)
     : Page(broker, catalog, parent), m_workbench(workbench), m_lanes(new Lanes(catalog, !workbench.peeks(), this)),
-      m_banner(new Banner), m_search(named(new QLineEdit, "laneSearch", tr("Find a subscription or rule"))),
+      m_banner(new Banner), m_search(named(new SearchField, "laneSearch", tr("Find a subscription or rule"))),
       m_onlyReached(named(new QCheckBox(tr("Only the test message's way")), "onlyReached", {})),
-      m_diagram(new Diagram(*m_lanes)), m_checks(named(new QTabWidget, "checks", tr("Checks"))),
-      m_findings(new FindingList), m_tests(new TestList(workbench, *m_banner)),
+      m_diagram(new Diagram(*m_lanes)), m_empty(named(new EmptyState("funnel"), "noLanes", {})),
+      m_subscribe(named(m_empty->addButton(tr("New subscription…")), "subscribeToTopic", {})),
+      m_checks(new TopicChecks(broker, catalog, workbench, *m_banner)),
       m_test(new TestPanel(workbench, workbench.savedRules()))
 {
-    m_checks->addTab(m_findings, {});
-    m_checks->addTab(m_tests, {});
     m_test->setPlaceholderText(tr("Select a rule in the diagram to see what it makes of the test message."));
 
     auto* rows = new QSplitter(Qt::Vertical);
@@ -73,15 +54,22 @@ RoutingPage::RoutingPage(client::Namespace& broker, Catalog& catalog, Workbench&
     connect(m_diagram, &Diagram::opened, this, &RoutingPage::goToRequested);
     connect(m_diagram, &Diagram::unmatchedOpened, this,
             [this] { m_test->pickMessage(MessagePicker::unmatchedWord()); });
-    connect(m_tests, &TestList::addRequested, m_test, &TestPanel::saveAsTest);
+    connect(m_subscribe, &QPushButton::clicked, this, &RoutingPage::subscriptionRequested);
+    connect(m_checks, &TopicChecks::goToRequested, this, &RoutingPage::goToRequested);
+    connect(m_checks, &TopicChecks::testRequested, m_test, &TestPanel::saveAsTest);
     connect(&workbench, &Workbench::testMessageChanged, this, &RoutingPage::takeTestMessage);
-    connect(&workbench, &Workbench::trafficChanged, this, &RoutingPage::startLint);
+    connect(&workbench, &Workbench::trafficChanged, this, [this] {
+        if (isLoaded()) {
+            m_checks->startLint();
+        }
+    });
 }
 
 QWidget* RoutingPage::makeDiagramPane()
 {
     m_search->setPlaceholderText(m_search->accessibleName());
-    m_search->setClearButtonEnabled(true);
+    m_search->setToolTip(tr("By name, or by text in a filter (Ctrl+Shift+F)"));
+    m_onlyReached->setToolTip(tr("Hide the subscriptions that the test message does not reach"));
     auto* catchAll = new QAction(icon("wand-sparkles"), tr("Catch-all…"), this);
     catchAll->setToolTip(tr("Generate the rule that takes every message the others miss"));
 
@@ -95,14 +83,16 @@ QWidget* RoutingPage::makeDiagramPane()
     auto* layout = tightLayout<QVBoxLayout>(pane);
     layout->addLayout(bar);
     layout->addWidget(m_diagram, 1);
+    layout->addWidget(m_empty, 2);
 
     const auto narrow = [this] {
         m_lanes->narrow(m_search->text(), m_onlyReached->isChecked());
-        m_diagram->redraw();
+        showLanes();
         m_diagram->revealLitLane();
-        explain();
     };
     connect(m_search, &QLineEdit::textChanged, this, narrow);
+    connect(m_search, &SearchField::resultsRequested, m_diagram, qOverload<>(&QWidget::setFocus));
+    new QShortcut(tr("Ctrl+Shift+F"), this, m_search, qOverload<>(&QWidget::setFocus));
     connect(m_onlyReached, &QCheckBox::toggled, this, narrow);
     connect(catchAll, &QAction::triggered, this,
             [this] { (new CatchAllDialog(broker(), catalog(), m_workbench, this))->open(); });
@@ -120,10 +110,7 @@ void RoutingPage::load()
     m_banner->dismiss();
     m_search->clear();
     m_diagram->clearSelection();
-    m_findings->setAdvice({});
-    m_tests->showRuns({});
-    m_checks->setTabText(FindingsTab, tr("Findings"));
-    m_checks->setTabText(TestsTab, tr("Tests"));
+    m_checks->forget();
     takeRules();
     m_diagram->scrollToTop();
     m_diagram->revealLitLane();
@@ -160,21 +147,34 @@ void RoutingPage::takeRules()
             m_diagram->setCurrentIndex(m_lanes->index(row));
         }
     }
-    m_diagram->redraw();
-    explain();
-    startChecks();
+    showLanes();
+    m_checks->start();
 }
 
 void RoutingPage::takeTestMessage()
 {
     if (isLoaded()) {
         m_lanes->setOutcome(m_workbench.outcomeIn(m_workbench.savedRules()));
-        m_diagram->redraw();
+        showLanes();
         if (!m_diagram->selectedLane()) {
             m_diagram->revealLitLane();
         }
-        explain();
     }
+}
+
+void RoutingPage::showLanes()
+{
+    const bool hasSubscriptions = !m_lanes->topic().subscriptions().empty();
+    if (hasSubscriptions) {
+        m_empty->setText(tr("No subscription fits"), tr("Change the search, or the test message."));
+    } else {
+        m_empty->setText(tr("No subscriptions"), tr("A topic keeps nothing itself. Each subscription whose rules match "
+                                                    "gets a copy of a message."));
+    }
+    m_subscribe->setVisible(!hasSubscriptions && broker().whyNot(client::Capability::Write).isEmpty());
+    m_empty->setVisible(!hasSubscriptions || m_lanes->rowCount() == 0);
+    m_diagram->redraw();
+    explain();
 }
 
 /// The selected rule, or else the first few that the test message gets through, or else all if they are few.
@@ -194,107 +194,6 @@ void RoutingPage::explain()
         }
     }
     m_test->showOutcome(m_lanes->outcome(), places);
-}
-
-void RoutingPage::startChecks()
-{
-    m_linted.reset();
-    m_analysed.reset();
-    m_findings->setEnabled(false); // Their fixes are for the rules as they were.
-    startLint();
-    m_analysing.start([topic = m_workbench.savedRules(),
-                       tests = m_workbench.tests()] { return std::pair(rules::analyse(topic), runsOf(topic, tests)); },
-                      [this](auto results) {
-                          m_analysed = std::move(results.first);
-                          showFindings();
-                          showRuns(std::move(results.second));
-                      });
-}
-
-/// Of the checks, only this one depends on the traffic.
-void RoutingPage::startLint()
-{
-    if (isLoaded()) {
-        m_linting.start([topic = m_workbench.savedRules(),
-                         vocabulary = m_workbench.vocabulary()] { return rules::lint(topic, vocabulary); },
-                        [this](std::vector<rules::Finding> findings) {
-                            m_linted = std::move(findings);
-                            showFindings();
-                        });
-    }
-}
-
-void RoutingPage::showFindings()
-{
-    if (!m_linted || !m_analysed) {
-        return;
-    }
-    std::vector<rules::Finding> findings = combined(*m_linted, *m_analysed);
-    std::ranges::stable_sort(findings, {}, &rules::Finding::severity);
-    std::vector<Advice> advice;
-    for (const rules::Finding& finding : findings) {
-        const Address subscription{address().name, finding.subscription};
-        const EntityInfo* info = subscription.isSubscription() ? catalog().find(subscription) : nullptr;
-        if (!info) {
-            advice.push_back(adviceFor(finding, {}, m_workbench, {}));
-            continue;
-        }
-        advice.push_back(adviceFor(finding, placeName(finding.subscription, finding.rule), m_workbench,
-                                   std::bind_front(&RoutingPage::applyFix, this, info->description.rules)));
-        advice.back().offers.push_back({"pencil", tr("Open"), [this, subscription, rule = finding.rule] {
-                                            emit goToRequested({subscription, Tab::Rules, rule});
-                                        }});
-    }
-    if (advice.empty()) {
-        advice.push_back({State::Success, tr("No mistakes found, and every message reaches a subscription.")});
-    }
-    m_checks->setTabText(FindingsTab, findings.empty() ? tr("Findings") : tr("Findings  %1").arg(findings.size()));
-    m_checks->setTabIcon(FindingsTab, stateIcon(advice.front().state));
-    m_findings->setAdvice(std::move(advice));
-    m_findings->setEnabled(true);
-}
-
-void RoutingPage::showRuns(std::vector<TestRun> runs)
-{
-    const auto failing = std::ranges::count_if(runs, [](const TestRun& run) { return !run.failures.isEmpty(); });
-    if (runs.empty()) {
-        m_checks->setTabText(TestsTab, tr("Tests"));
-        m_checks->setTabIcon(TestsTab, icon("flask-conical"));
-    } else {
-        m_checks->setTabText(TestsTab, tr("Tests  %1 of %2 pass").arg(std::ssize(runs) - failing).arg(runs.size()));
-        m_checks->setTabIcon(TestsTab, stateIcon(failing > 0 ? State::Error : State::Success));
-    }
-    m_tests->showRuns(std::move(runs));
-}
-
-void RoutingPage::applyFix(const std::vector<Rule>& examined, const rules::Finding& finding, const rules::Fix& fix)
-{
-    const Address subscription{address().name, finding.subscription};
-    const std::vector<Rule> repaired = rules::fixed(examined, finding, fix);
-    replaceRules(subscription, examined, repaired, [=, this] {
-        m_banner->showMessage(State::Success, tr("Saved in %1: %2").arg(finding.subscription, fix.title));
-        m_banner->offer(tr("Undo"), [=, this] { replaceRules(subscription, repaired, examined, [] {}); });
-    });
-}
-
-void RoutingPage::replaceRules(const Address& subscription, const std::vector<Rule>& from, const std::vector<Rule>& to,
-                               const std::function<void()>& then)
-{
-    const EntityInfo* info = catalog().find(subscription);
-    if (!info || !std::ranges::is_permutation(info->description.rules, from)) {
-        m_banner->showMessage(
-            State::Warning,
-            tr("The rules of %1 have changed since, so they are left as they are.").arg(subscription.subscription));
-        return;
-    }
-    broker().setRules(subscription, to, whileShown<EntityInfo>([this, then](const Result<EntityInfo>& result) {
-                          if (result.ok()) {
-                              catalog().record(result.value());
-                              then();
-                          } else {
-                              m_banner->showError(result.error());
-                          }
-                      }));
 }
 
 bool RoutingPage::isLoaded() const

@@ -1,22 +1,20 @@
 #pragma once
 
-#include "rules/finding.h"
 #include "ui/entities/page.h"
 #include "ui/rules/workbench.h"
 
 class QCheckBox;
-class QLineEdit;
-class QTabWidget;
+class QPushButton;
 
 namespace busbar::ui {
 
 class Banner;
 class Diagram;
-class FindingList;
+class EmptyState;
 class Lanes;
-class TestList;
+class SearchField;
 class TestPanel;
-struct TestRun;
+class TopicChecks;
 
 /// A topic's Routing tab: the diagram lit up for the test message, the findings across its rules, and its rule tests.
 class RoutingPage : public Page {
@@ -27,6 +25,9 @@ public:
 
     void setTestMessage(const Message& message);
 
+signals:
+    void subscriptionRequested();
+
 protected:
     void load() override;
     void follow(const CatalogChange& change) override;
@@ -36,31 +37,21 @@ private:
     QWidget* makeDiagramPane();
     void takeRules();
     void takeTestMessage();
+    void showLanes();
     void explain();
-    void startChecks();
-    void startLint();
-    void showFindings();
-    void showRuns(std::vector<TestRun> runs);
-    void applyFix(const std::vector<Rule>& examined, const rules::Finding& finding, const rules::Fix& fix);
-    void replaceRules(const Address& subscription, const std::vector<Rule>& from, const std::vector<Rule>& to,
-                      const std::function<void()>& then);
 
     bool isLoaded() const;
 
     Workbench& m_workbench;
     Address m_loaded; ///< The topic that the lanes are of.
-    LatestJob m_linting;
-    LatestJob m_analysing;
-    std::optional<std::vector<rules::Finding>> m_linted; ///< These two are empty until they are of the present rules.
-    std::optional<std::vector<rules::Finding>> m_analysed;
     Lanes* m_lanes;
     Banner* m_banner;
-    QLineEdit* m_search;
+    SearchField* m_search;
     QCheckBox* m_onlyReached;
     Diagram* m_diagram;
-    QTabWidget* m_checks;
-    FindingList* m_findings;
-    TestList* m_tests;
+    EmptyState* m_empty; ///< Below a diagram that has nothing to show.
+    QPushButton* m_subscribe;
+    TopicChecks* m_checks;
     TestPanel* m_test;
 };
 

@@ -37,6 +37,7 @@ RuleFromMessageDialog::RuleFromMessageDialog(Message message, QWidget* parent)
     m_list->setCurrentRow(0);
     m_preview->setFont(fixedFont());
     m_preview->setWordWrap(true);
+    m_preview->setMinimumWidth(1); // A long value must not widen the dialog.
     m_preview->setAlignment(Qt::AlignTop);
     m_preview->setFixedHeight(3 * m_preview->fontMetrics().lineSpacing());
 
@@ -83,7 +84,7 @@ Message RuleFromMessageDialog::ticked() const
 void RuleFromMessageDialog::preview()
 {
     const SqlExpression sql = sqlMatching(ticked());
-    m_preview->setText(sql.text);
+    m_preview->setText(sql.text.left(500));
     m_correlation->setEnabled(sql.text.isEmpty() || asCorrelation(sql));
     acceptButton().setEnabled(!sql.text.isEmpty());
 }

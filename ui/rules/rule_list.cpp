@@ -26,6 +26,8 @@ RuleList::RuleList(QWidget* parent) : QWidget(parent), m_list(named(new QListWid
     QAction* rename = action("renameRule", "pencil", tr("Rename"), &RuleList::renameRequested);
     QAction* duplicate = action("duplicateRule", "copy", tr("Duplicate"), &RuleList::duplicateRequested);
     QAction* remove = action("deleteRule", "trash-2", tr("Delete"), &RuleList::deleteRequested);
+    add->setToolTip(tr("Add a rule (Insert)"));
+    remove->setToolTip(tr("Delete the rule (Del)"));
     add->setShortcut(Qt::Key_Insert);
     rename->setShortcut(Qt::Key_F2);
     remove->setShortcut(QKeySequence::Delete);

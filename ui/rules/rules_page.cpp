@@ -2,47 +2,24 @@
 
 #include "rules/catch_all.h"
 #include "ui/rules/draft_check.h"
+#include "ui/rules/draft_pane.h"
 #include "ui/rules/editor/rule_editor.h"
-#include "ui/rules/finding_list.h"
 #include "ui/rules/rule_from_message_dialog.h"
 #include "ui/rules/rule_list.h"
 #include "ui/rules/trial/replay_view.h"
 #include "ui/rules/trial/test_panel.h"
-#include "ui/widgets/availability.h"
 #include "ui/widgets/banner.h"
-#include "ui/widgets/empty_state.h"
 #include "ui/widgets/helpers.h"
 
-#include <QApplication>
-#include <QPushButton>
-#include <QShortcut>
 #include <QSplitter>
-#include <QStackedWidget>
 #include <QToolButton>
 
 namespace busbar::ui {
-namespace {
-
-/// A scroll area follows Tab by itself, but not the focus that a new row takes.
-QWidget* scrollingToFocus(QWidget* content)
-{
-    auto* area = qobject_cast<QScrollArea*>(scrolling(content));
-    QObject::connect(qApp, &QApplication::focusChanged, area, [area, content](QWidget*, QWidget* now) {
-        if (content->isAncestorOf(now)) {
-            QTimer::singleShot(0, now, [area, now] { area->ensureWidgetVisible(now, 0, 12); }); // Once it is laid out.
-        }
-    });
-    return area;
-}
-
-} // namespace
 
 RulesPage::RulesPage(client::Namespace& broker, Catalog& catalog, Workbench& workbench, QWidget* parent)
     : Page(broker, catalog, parent), m_workbench(workbench), m_check(new DraftCheck(workbench, m_topic, this)),
-      m_banner(new Banner), m_list(new RuleList), m_editorOrEmpty(new QStackedWidget),
-      m_editor(new RuleEditor(workbench.vocabulary())), m_findings(new FindingList),
-      m_revert(named(new QPushButton(tr("Revert")), "revertRules", {})),
-      m_save(named(new QPushButton(tr("Save")), "saveRules", {})), m_test(new TestPanel(workbench, m_topic))
+      m_list(new RuleList), m_pane(new DraftPane(workbench)), m_editor(&m_pane->editor()), m_banner(&m_pane->banner()),
+      m_test(new TestPanel(workbench, m_topic))
 {
     QToolButton* makeRule = iconButton("wand-sparkles", tr("Make a rule from this message…"));
     makeRule->setObjectName("makeRule");
@@ -51,7 +28,7 @@ RulesPage::RulesPage(client::Namespace& broker, Catalog& catalog, Workbench& wor
     auto* splitter = new QSplitter;
     splitter->setChildrenCollapsible(false);
     splitter->addWidget(m_list);
-    splitter->addWidget(makeEditorPane());
+    splitter->addWidget(m_pane);
     splitter->addWidget(m_test);
     splitter->setStretchFactor(1, 2);
     splitter->setStretchFactor(2, 1);
@@ -65,8 +42,10 @@ RulesPage::RulesPage(client::Namespace& broker, Catalog& catalog, Workbench& wor
     connect(m_editor, &RuleEditor::edited, this, &RulesPage::takeEdit);
     connect(m_test, &TestPanel::sourceChosen, m_editor, &RuleEditor::select);
     connect(&broker, &client::Namespace::capabilitiesChanged, this, &RulesPage::enableSave);
-    connect(m_revert, &QPushButton::clicked, this, &RulesPage::discard);
-    connect(m_save, &QPushButton::clicked, this, [this] { save({this, [](const Result<>&) {}}); });
+    connect(m_pane, &DraftPane::addRequested, m_list, &RuleList::addRequested);
+    connect(m_pane, &DraftPane::fixChosen, this, &RulesPage::applyFix);
+    connect(m_pane, &DraftPane::revertRequested, this, &RulesPage::discard);
+    connect(m_pane, &DraftPane::saveRequested, this, [this] { save({this, [](const Result<>&) {}}); });
     connect(&workbench, &Workbench::testMessageChanged, this, &RulesPage::showVerdicts);
     connect(&workbench, &Workbench::trafficChanged, this, [this] {
         if (isLoaded()) {
@@ -76,34 +55,7 @@ RulesPage::RulesPage(client::Namespace& broker, Catalog& catalog, Workbench& wor
     connect(m_check, &DraftCheck::findingsChanged, this, &RulesPage::showFindings);
     connect(m_check, &DraftCheck::reviewed, this, &RulesPage::showReplay);
     connect(m_check, &DraftCheck::reviewSkipped, this,
-            [this] { m_replay->showNote(tr("The replay waits until the errors are gone.")); });
-    new QShortcut(QKeySequence("Ctrl+."), this, [this] { m_findings->takeFirstOffer(); });
-}
-
-QWidget* RulesPage::makeEditorPane()
-{
-    auto* empty = new EmptyState("funnel");
-    empty->setText(tr("No rules"), tr("A subscription without rules receives nothing."));
-    connect(empty->addButton(tr("Add a rule")), &QPushButton::clicked, m_list, &RuleList::addRequested);
-
-    m_editorOrEmpty->addWidget(scrollingToFocus(m_editor));
-    m_editorOrEmpty->addWidget(empty);
-    m_findings->setMaximumHeight(fontMetrics().height() * 11);
-    m_findings->setSizePolicy(QSizePolicy::Preferred, QSizePolicy::Fixed);
-
-    m_save->setDefault(true);
-    auto* buttons = new QHBoxLayout;
-    buttons->addWidget(m_revert);
-    buttons->addWidget(m_save);
-    m_replay = new ReplayView(m_workbench, buttons);
-
-    auto* pane = new QWidget;
-    auto* layout = tightLayout<QVBoxLayout>(pane);
-    layout->addWidget(m_editorOrEmpty, 1);
-    layout->addWidget(m_findings);
-    layout->addWidget(m_banner); // Beside Save, and where it moves nothing that the user is working on.
-    layout->addWidget(m_replay);
-    return pane;
+            [this] { m_pane->replay().showNote(tr("The replay waits until the errors are gone.")); });
 }
 
 void RulesPage::connectRuleList()
@@ -214,7 +166,7 @@ void RulesPage::openTopic()
     m_workbench.open(address().topic());
     m_topic = m_workbench.savedRules();
     m_subscription = m_topic.indexOf(address().subscription).value();
-    m_replay->showNote({});
+    m_pane->replay().showNote({});
 }
 
 void RulesPage::takeSaved()
@@ -250,8 +202,7 @@ void RulesPage::takeEdit()
 void RulesPage::select(std::size_t rule)
 {
     m_current = rule;
-    m_editor->setRule(current() ? *current() : Rule());
-    m_editorOrEmpty->setCurrentIndex(current() ? 0 : 1);
+    m_pane->showRule(current());
     draftChanged();
 }
 
@@ -321,8 +272,7 @@ void RulesPage::draftChanged()
     m_topic.setRules(m_subscription, m_draft.rules);
     setUnsavedEdits(m_draft.isModified() || !m_editor->unreadInput().isEmpty());
     enableSave();
-    m_revert->setEnabled(hasUnsavedEdits());
-    m_replay->setStale();
+    m_pane->replay().setStale();
     m_check->start(m_subscription, current() ? current()->name : QString(),
                    current() ? m_editor->problem() : QString());
     showVerdicts();
@@ -330,41 +280,21 @@ void RulesPage::draftChanged()
 
 void RulesPage::enableSave()
 {
-    allow(m_save, hasUnsavedEdits(), broker().whyNot(client::Capability::Write));
+    m_pane->setUnsaved(hasUnsavedEdits(), broker().whyNot(client::Capability::Write));
 }
 
 void RulesPage::showReplay(const Review& review)
 {
     if (isLoaded() && m_draft.isModified()) {
-        m_replay->showReview(review);
+        m_pane->replay().showReview(review);
     } else {
-        m_replay->showNote(tr("Saved. Edits are replayed over recent messages here."));
+        m_pane->replay().showNote(tr("Saved. Edits are replayed over recent messages here."));
     }
 }
 
 void RulesPage::showFindings()
 {
-    const auto isHere = [&](const rules::Finding& finding) { return finding.subscription == address().subscription; };
-    const auto isShown = [&](const rules::Finding& finding) {
-        return isHere(finding) && current() && finding.rule == current()->name;
-    };
-    std::vector<rules::Finding> findings = m_check->findings();
-    std::ranges::stable_sort(findings, {}, [&](const rules::Finding& finding) {
-        return std::tuple(finding.severity == rules::Severity::Information, !isShown(finding), finding.severity);
-    });
-
-    std::vector<Advice> advice;
-    for (const rules::Finding& finding : findings) {
-        if (isHere(finding)) {
-            advice.push_back(adviceFor(finding, isShown(finding) ? QString() : finding.rule, m_workbench,
-                                       std::bind_front(&RulesPage::applyFix, this)));
-        } else {
-            advice.push_back(adviceFor(finding, finding.subscription, m_workbench, {}));
-        }
-    }
-    m_findings->setAdvice(std::move(advice));
-    std::erase_if(findings, std::not_fn(isShown));
-    m_editor->underline(findings);
+    m_pane->showFindings(m_check->findings(), address().subscription, current());
 }
 
 void RulesPage::showVerdicts()

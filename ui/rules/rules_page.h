@@ -4,15 +4,11 @@
 #include "ui/rules/draft.h"
 #include "ui/rules/review.h"
 
-class QPushButton;
-class QStackedWidget;
-
 namespace busbar::ui {
 
 class Banner;
 class DraftCheck;
-class FindingList;
-class ReplayView;
+class DraftPane;
 class RuleEditor;
 class RuleList;
 class TestPanel;
@@ -39,7 +35,6 @@ protected:
     void showEvent(QShowEvent* event) override;
 
 private:
-    QWidget* makeEditorPane();
     void connectRuleList();
 
     void openTopic();
@@ -72,14 +67,10 @@ private:
     bool m_refused = false; ///< The banner says why the draft was not saved, until the next edit.
     DraftCheck* m_check;
 
-    Banner* m_banner;
     RuleList* m_list;
-    QStackedWidget* m_editorOrEmpty;
-    RuleEditor* m_editor;
-    FindingList* m_findings;
-    QPushButton* m_revert;
-    QPushButton* m_save;
-    ReplayView* m_replay = nullptr;
+    DraftPane* m_pane;
+    RuleEditor* m_editor; ///< This and the banner are the pane's.
+    Banner* m_banner;
     TestPanel* m_test;
 };
 

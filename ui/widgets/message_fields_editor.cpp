@@ -17,12 +17,10 @@ QString fieldLabel(const TextField& field)
 
 MessageFieldsEditor::MessageFieldsEditor(std::span<const TextField> fields, QStringList pinned, QWidget* parent)
     : QWidget(parent), m_fields(fields), m_pinned(std::move(pinned)), m_form(new QFormLayout(this)),
-      m_more(iconButton("plus", tr("Add a system property")))
+      m_more(textButton("plus", tr("System property"), tr("Add a system property")))
 {
     m_form->setContentsMargins(0, 0, 0, 0);
     m_more->setObjectName("addField");
-    m_more->setText(tr("System property"));
-    m_more->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
     m_more->setPopupMode(QToolButton::InstantPopup);
     m_more->setMenu(new QMenu(m_more));
 
@@ -66,7 +64,6 @@ void MessageFieldsEditor::reveal(const QString& key)
 void MessageFieldsEditor::addRow(const QString& label, QWidget* editor)
 {
     m_form->insertRow(m_form->rowCount() - 1, label, editor);
-    chainTabOrder(this);
 }
 
 void MessageFieldsEditor::setRowShown(size_t row, bool shown)

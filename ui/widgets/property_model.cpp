@@ -1,10 +1,28 @@
 #include "ui/widgets/property_model.h"
 
 #include "model/error.h"
+#include "rules/vocabulary.h"
 #include "ui/theme/icons.h"
 #include "ui/widgets/helpers.h"
 
+#include <QRegularExpression>
+
 namespace busbar::ui {
+namespace {
+
+QString likelyType(const QString& name, const QString& text, const rules::Vocabulary& vocabulary)
+{
+    if (const rules::SeenProperty* seen = vocabulary.find({rules::Scope::User, name}); seen && !seen->types.empty()) {
+        return typeName(seen->types.front().sample);
+    }
+    static const QRegularExpression number(R"(\A-?(0|[1-9]\d{0,17})(\.\d+)?\z)"); // 007 counts nothing.
+    if (const QRegularExpressionMatch match = number.match(text); match.hasMatch()) {
+        return match.hasCaptured(2) ? "double" : "int64";
+    }
+    return text == "true" || text == "false" ? "bool" : "string";
+}
+
+} // namespace
 
 void PropertyModel::reset(const Properties& properties, bool editable)
 {
@@ -12,7 +30,7 @@ void PropertyModel::reset(const Properties& properties, bool editable)
     m_editable = editable;
     m_rows.clear();
     for (const Property& property : properties) {
-        m_rows.append({property.name, typeName(property.value), toText(property.value)});
+        m_rows.append({property.name, typeName(property.value), toText(property.value), true});
     }
     if (editable) {
         m_rows.append(Row());
@@ -139,6 +157,10 @@ bool PropertyModel::setData(const QModelIndex& index, const QVariant& value, int
         return true;
     }
     field = value.toString();
+    row.typeChosen = row.typeChosen || index.column() == Type;
+    if (m_vocabulary && !row.typeChosen && !row.text.isEmpty()) {
+        row.type = likelyType(row.name, row.text, *m_vocabulary);
+    }
     if (isAddRow(index.row())) {
         beginInsertRows({}, rowCount(), rowCount());
         m_rows.append(Row());

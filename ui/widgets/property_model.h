@@ -4,6 +4,10 @@
 
 #include <QAbstractTableModel>
 
+namespace busbar::rules {
+class Vocabulary;
+}
+
 namespace busbar::ui {
 
 /// The rows of a PropertyTable, as typed. When it is editable, the last row is blank and adds a property.
@@ -16,6 +20,7 @@ public:
     using QAbstractTableModel::QAbstractTableModel;
 
     void reset(const Properties& properties, bool editable);
+    void guessTypes(const rules::Vocabulary& vocabulary) { m_vocabulary = &vocabulary; }
     bool isEditable() const { return m_editable; }
     Properties properties() const; ///< Throws Error, naming the first wrong row.
     void remove(int row);
@@ -35,6 +40,7 @@ private:
         QString name;
         QString type = "string";
         QString text;
+        bool typeChosen = false;
         bool isBlank() const { return name.isEmpty() && text.isEmpty(); }
     };
 
@@ -43,6 +49,7 @@ private:
     bool isAddRow(int row) const { return m_editable && row == m_rows.size() - 1; }
 
     QList<Row> m_rows;
+    const rules::Vocabulary* m_vocabulary = nullptr; ///< Without one, a new row is a string.
     bool m_editable = false;
 };
 

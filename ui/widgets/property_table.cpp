@@ -86,6 +86,11 @@ Properties PropertyTable::properties() const
     return m_model->properties();
 }
 
+void PropertyTable::guessTypes(const rules::Vocabulary& vocabulary)
+{
+    m_model->guessTypes(vocabulary);
+}
+
 void PropertyTable::keyPressEvent(QKeyEvent* event)
 {
     if (event->matches(QKeySequence::Delete)) {

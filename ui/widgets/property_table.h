@@ -4,6 +4,10 @@
 
 #include <QTableView>
 
+namespace busbar::rules {
+class Vocabulary;
+}
+
 namespace busbar::ui {
 
 class PropertyModel;
@@ -20,6 +24,10 @@ public:
 
     void setProperties(const Properties& properties);
     Properties properties() const; ///< Throws Error, naming the first wrong row.
+
+    /// Until the user chooses a new row's type, it is that property's in the traffic, or else what the value looks
+    /// like. `vocabulary` must outlive the table.
+    void guessTypes(const rules::Vocabulary& vocabulary);
 
 signals:
     void edited(); ///< On every keystroke; not for setProperties().

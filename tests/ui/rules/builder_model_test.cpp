@@ -3,7 +3,7 @@
 #include "rules/printer.h"
 #include "support/paths.h"
 #include "support/registry.h"
-#include "ui/rules/editor/builder_model.h"
+#include "ui/rules/editor/builder_text.h"
 
 #include <QTest>
 

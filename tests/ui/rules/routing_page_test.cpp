@@ -1,5 +1,6 @@
 #include "support/registry.h"
 #include "tests/ui/rules/workbench_user.h"
+#include "tests/ui/steps.h"
 #include "ui/rules/routing/diagram.h"
 #include "ui/rules/routing/lane_painter.h"
 
@@ -49,13 +50,13 @@ private slots:
         QCOMPARE(litLanes(user), QStringList{"north-mill › north-mill"});
         user.waitForText("findings", "supplierCode");
         QVERIFY(!user.textOf("findings").contains('\n')); // The sample's one gap, said once.
-        user.screenshots("routing");
+        user.screenshot("routing");
 
         user.clickRow("testProperties", 0, 2);
         user.type("4100");
         QCOMPARE(litLanes(user), QStringList{"harbour-foods › harbour-foods"});
         QVERIFY(lanesOf(user).forwardOf(lanesOf(user).at(0)).taken);
-        user.screenshots("routing-forward");
+        user.screenshot("routing-forward");
 
         user.clickRow("routingDiagram", 2);
         QVERIFY(user.textOf("explanation").contains("supplierCode = 2 | false"));
@@ -68,6 +69,31 @@ private slots:
             ui::LaneLayout(lanesOf(user), diagram->visualRect(lanesOf(user).index(0))).forward.center();
         QTest::mouseDClick(diagram->viewport(), Qt::LeftButton, {}, forward);
         QCOMPARE(user.find<ui::Page>()->address().path(), "invoices");
+    }
+
+    void typesTheTestMessagesValuesAsTheyLook()
+    {
+        const WorkbenchUser user;
+        user.openRouting();
+        user.clickRow("testProperties", 0);
+        user.type("supplierCode\t\t1");
+        QCOMPARE(user.textOf("destinations"), "Goes to north-mill.");
+        user.type("\tzip\t\t0150\tweight\t\t2.5\turgent\t\ttrue");
+        QCOMPARE(columnOf(user.find<QAbstractItemView>("testProperties"), 1).join(' '), "int64 string double bool ");
+    }
+
+    void saysWhyTheDiagramIsEmpty()
+    {
+        const WorkbenchUser user(manySuppliers(0));
+        user.openRouting();
+        QVERIFY(user.find("subscribeToTopic"));
+        user.screenshot("no-subscriptions");
+        user.ask<EntityInfo>(
+            [&](const auto& reply) { user.broker().create({EntityKind::Subscription, {ordersTopic, "all"}}, reply); });
+        user.waitForText("routingDiagram", "all");
+        QVERIFY(!user.window().findChild<QWidget*>("noLanes")->isVisible());
+        user.retype("laneSearch", "absent");
+        QVERIFY(user.find("noLanes"));
     }
 
     void followsCountsAndRules()
@@ -98,11 +124,11 @@ private slots:
         }));
         user.openRouting();
         QCOMPARE(litLanes(user), QStringList());
-        user.screenshots("routing-untried");
+        user.screenshot("routing-untried");
         user.clickRow("testProperties", 0);
         user.type("region");
         QCOMPARE(litLanes(user), QStringList{"unrouted › unmatched"});
-        user.screenshots("routing-policy");
+        user.screenshot("routing-policy");
     }
 
     void findsTheGapAndGeneratesTheCatchAllThatClosesIt()
@@ -112,12 +138,12 @@ private slots:
         user.clickOffer("example");
         QCOMPARE(litLanes(user), QStringList{"unmatched"});
         QCOMPARE(user.textOf("explanation").count("supplierCode is absent"), 4);
-        user.screenshots("gap");
+        user.screenshot("gap");
 
         user.click("generateCatchAll");
         QVERIFY(user.textOf("catchAllFilter").contains("supplierCode IS NULL"));
         QVERIFY(user.textOf("catchAllEffect").contains("everyone-else"));
-        user.screenshots("catch-all");
+        user.screenshot("catch-all");
         user.click("accept");
         user.waitForText("findings", "No mistakes");
         QCOMPARE(litLanes(user), QStringList{"unrouted › catch-all"});
@@ -157,7 +183,7 @@ private slots:
         user.sendOrdersAndOpen();
         user.click("saveTest");
         user.retype("testName", "supplier 1 reaches North Mill");
-        user.screenshots("save-test");
+        user.screenshot("save-test");
         user.click("accept");
         user.clickTab("checks", 1);
         user.waitForText("ruleTests", "supplier 1 reaches North Mill | passes");
@@ -172,7 +198,7 @@ private slots:
         user.waitForText("ruleTests", "| fails |");
         user.clickRow("ruleTests", 0);
         QCOMPARE(user.textOf("testOrigin"), "saved test");
-        user.screenshots("tests");
+        user.screenshot("tests");
         user.click("acceptOutcome");
         user.waitForText("ruleTests", "| passes |");
         user.click("deleteTest");
@@ -188,7 +214,7 @@ private slots:
         user.type("150\n");
         QVERIFY(diagram->viewport()->rect().contains(diagram->visualRect(lanesOf(user).index(149))));
         user.waitForText("findings", "supplierCode");
-        user.screenshots("many");
+        user.screenshot("many");
 
         user.retype("laneSearch", "1199");
         QCOMPARE(user.textOf("routingDiagram"), "supplier-199 › orders");

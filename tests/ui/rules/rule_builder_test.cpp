@@ -1,6 +1,9 @@
 #include "support/registry.h"
 #include "tests/ui/rules/workbench_user.h"
 
+#include <QAction>
+#include <QToolButton>
+
 using namespace busbar;
 using namespace busbar::test;
 
@@ -13,6 +16,15 @@ QString shownIn(const QList<QWidget*>& fields)
         texts.append(field->property(field->inherits("QComboBox") ? "currentText" : "text").toString());
     }
     return texts.join('|');
+}
+
+QString verdictsIn(const WorkbenchUser& user)
+{
+    QStringList words;
+    for (const QWidget* mark : user.fields("rowVerdict")) {
+        words.append(mark->accessibleDescription().section('\n', 0, 0).section(": ", 1));
+    }
+    return words.join('|');
 }
 
 } // namespace
@@ -89,6 +101,34 @@ private slots:
                  "region IN ('EU', 'UK') AND urgent = TRUE AND total % 2 = 0 AND a IS NULL");
     }
 
+    void marksEachRowWithItsVerdict()
+    {
+        const WorkbenchUser user;
+        user.sendOrdersAndOpen("north-mill");
+        user.retype("filterEditor", "supplierCode = 1 AND (total > 300 OR dock = @dock OR region > 1)");
+        QCOMPARE(verdictsIn(user), "true|false|unknown|error");
+        user.screenshot("row-verdicts");
+        user.clickRow("testProperties", 2, 2);
+        user.type("301");
+        QCOMPARE(verdictsIn(user), "true|true|unknown|error");
+        user.retype("filterEditor", "total >");
+        QCOMPARE(verdictsIn(user), "");
+    }
+
+    void offersSuggestionsToTheMouse()
+    {
+        const WorkbenchUser user;
+        user.sendOrdersAndOpen("harbour-foods");
+        user.click("addCondition");
+        const QWidget* field = user.fields("rowProperty").back();
+        QVERIFY(field->findChild<QAction*>("suggest")->isVisible());
+        user.screenshot("new-row");
+        QTest::mouseClick(field->findChild<QToolButton*>(), Qt::LeftButton);
+        user.press(Qt::Key_Down);
+        user.type("\n\t\tEU");
+        QCOMPARE(user.textOf("filterEditor"), "supplierCode IN (4100, 4200) AND region = 'EU'");
+    }
+
     void buildsNestedGroups()
     {
         const WorkbenchUser user;
@@ -129,7 +169,7 @@ private slots:
         user.click("addCondition");
         user.type("total\t>\tlots");
         QVERIFY(user.textOf("findings").contains("'lots' is not a number"));
-        user.screenshots("unfinished");
+        user.screenshot("unfinished");
         user.click("saveRules");
         QVERIFY(user.textOf("banner").contains("'lots' is not a number"));
         QVERIFY(user.savedRules("harbour-foods") == before);

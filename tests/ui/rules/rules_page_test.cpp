@@ -83,7 +83,7 @@ private slots:
         user.openRules("harbour-foods");
         user.click("removeRule");
         QVERIFY(user.find<ui::EmptyState>());
-        user.screenshots("no-rules");
+        user.screenshot("no-rules");
         user.save();
         QVERIFY(user.savedRules("harbour-foods").empty());
     }
@@ -183,7 +183,7 @@ private slots:
         user.retype("filterEditor", "event-kind = 'a'");
         QCOMPARE(underlined(*user.find<RuleText>("filterEditor"), RuleText::WarningIndicator), "event-kind");
         user.retype("actionEditor", "SET deal=North-Mill-EDI");
-        user.screenshots("fixes");
+        user.screenshot("fixes");
         user.clickOffer("[event-kind]");
         QCOMPARE(user.textOf("filterEditor"), "[event-kind] = 'a'");
 
@@ -217,7 +217,7 @@ private slots:
         user.type("da\tsoon");
         QVERIFY(user.textOf("findings").contains("@since"));
         user.retype("parameterValue", "2030-01-31T12:00:00Z");
-        user.screenshots("parameters");
+        user.screenshot("parameters");
         user.save();
         const SqlExpression expected{"placed > @since", {{"@since", parseTime("2030-01-31T12:00:00Z")}}};
         QVERIFY(user.savedRules("harbour-foods").front().filter == Filter(expected));
@@ -245,7 +245,7 @@ private slots:
         user.clickRow("correlationProperties", 0, 2);
         user.type("5");
         user.save();
-        user.screenshots("correlation");
+        user.screenshot("correlation");
         const CorrelationFilter expected{{.correlationId = "batch-7", .properties = {{"supplierCode", qint64{5}}}}};
         QVERIFY(user.savedRules("north-mill").front().filter == Filter(expected));
 
@@ -282,7 +282,7 @@ private slots:
         for (const int row : {0, 2, 4}) {
             user.clickRow("tickedProperties", row);
         }
-        user.screenshots("from-message");
+        user.screenshot("from-message");
         user.click("accept");
         user.save();
         const SqlExpression expected{"sys.Label = 'it''s' AND [event-kind] = 4 AND placed = @p1", {{"@p1", placed}}};

@@ -33,11 +33,13 @@ private slots:
         user.openRules("harbour-foods");
         user.retype("filterEditor", "region IN ('EU', 'UK') AND total > 100");
         user.clickRow("testProperties", 0);
-        user.type("region\t\tEU\ttotal\t\t250");
+        user.type("region\t\tEU\ttotal\t\t250\n");
+        user.clickRow("testProperties", 1, 1);
+        user.type("string\t");
         QVERIFY(user.textOf("explanation").contains("total > 100 | error | total is the text '250', not a number"));
         QVERIFY(user.textOf("destinations").contains("dead letters"));
         user.type("\n");
-        user.screenshots("wrong-type");
+        user.screenshot("wrong-type");
 
         user.clickRow("testProperties", 1, 1);
         user.type("int64\t");
@@ -52,7 +54,7 @@ private slots:
         const WorkbenchUser user;
         user.sendOrdersAndOpen("north-mill");
         user.waitForText("replaySummary", "Saved");
-        user.screenshots("sample-rule");
+        user.screenshot("sample-rule");
         user.retype("actionEditor", "SET total = total * 2; REMOVE region");
         const QString explanation = user.textOf("explanation");
         QVERIFY2(explanation.contains("the number 250.0  →  the number 500.0"), qPrintable(explanation));
@@ -65,7 +67,7 @@ private slots:
         user.sendOrdersAndOpen("north-mill");
         user.click("pickMessage");
         user.waitForText("pickedMessages", "#12");
-        user.screenshots("picker");
+        user.screenshot("picker");
         user.retype("messageSearch", "unmatched\n");
         QCOMPARE(user.textOf("testOrigin"), "#11");
 
@@ -96,11 +98,11 @@ private slots:
         user.click("addGroup");
         user.type("total\t>\t100\nregion\ti\tUK, US");
         user.waitForText("replaySummary", "12 recent messages: 1 lost");
-        user.screenshots("workbench");
+        user.screenshot("workbench");
         user.click("showReplay");
         user.clickRow("replayChanges", 0);
         QVERIFY(user.textOf("explanation").contains("total > 100 | false"));
-        user.screenshots("replay");
+        user.screenshot("replay");
     }
 };
 

@@ -218,14 +218,4 @@ void WorkbenchUser::setRulesElsewhere(const QString& subscription, const std::ve
     waitUntil("the window to hear of it", [&] { return catalog().find(address)->description == saved.description; });
 }
 
-void WorkbenchUser::screenshots(const QString& name) const
-{
-    if (qEnvironmentVariableIsSet("BUSBAR_SCREENSHOTS")) {
-        ui::applyScheme(ui::Scheme::Dark);
-        screenshot(name + "-dark");
-        ui::applyScheme(ui::Scheme::Light);
-        screenshot(name + "-light");
-    }
-}
-
 } // namespace busbar::test

@@ -49,9 +49,6 @@ public:
     std::vector<Rule> savedRules(const QString& subscription) const;
     void setRulesElsewhere(const QString& subscription, const std::vector<Rule>& rules) const;
 
-    /// Saves NAME-light.png and NAME-dark.png; see screenshot().
-    void screenshots(const QString& name) const;
-
 private:
     /// As a real click would, which Qt Test's does not.
     void closePopup() const;

@@ -31,21 +31,23 @@ BuilderGroup::BuilderGroup(rules::Language language, const rules::Vocabulary& vo
     bar->setSpacing(4);
     bar->addWidget(m_junction);
     if (isFilter) {
-        bar->addWidget(addButton(tr("Condition"), "addCondition", builder::Row()));
+        bar->addWidget(addButton("addCondition", tr("Condition"), tr("Add a condition"), builder::Row()));
         if (depth < builder::maxDepth) {
             const Junction opposite = depth % 2 == 0 ? Junction::Any : Junction::All;
-            bar->addWidget(addButton(tr("Group"), "addGroup", builder::Group{opposite, {builder::Row()}}));
+            bar->addWidget(addButton("addGroup", tr("Group"), tr("Add a group of conditions, as in parentheses"),
+                                     builder::Group{opposite, {builder::Row()}}));
         }
     } else {
-        bar->addWidget(addButton("SET", "addSet", builder::Row{{}, Operator::Set}));
-        bar->addWidget(addButton("REMOVE", "addRemove", builder::Row{{}, Operator::Remove}));
+        bar->addWidget(addButton("addSet", "SET", tr("Set a property on this subscription's copy"),
+                                 builder::Row{{}, Operator::Set}));
+        bar->addWidget(addButton("addRemove", "REMOVE", tr("Remove a property from this subscription's copy"),
+                                 builder::Row{{}, Operator::Remove}));
     }
     bar->addStretch();
     if (depth > 0) {
         QToolButton* remove = iconButton("x", tr("Remove this group"));
         remove->setObjectName("removeGroup");
         connect(remove, &QToolButton::clicked, this, &BuilderGroup::removeRequested);
-        m_buttons.append(remove);
         bar->addWidget(remove);
     }
 
@@ -56,13 +58,12 @@ BuilderGroup::BuilderGroup(rules::Language language, const rules::Vocabulary& vo
     layout->setSpacing(4);
     layout->addLayout(m_memberLayout);
     layout->insertLayout(isFilter ? 0 : 1, bar);
-    restructured();
+    explainEmptiness();
 }
 
 void BuilderGroup::setGroup(const builder::Group& group)
 {
     m_junction->setCurrentIndex(static_cast<int>(group.junction));
-    const QList<QWidget*> before = m_members;
     qsizetype index = 0;
     for (const builder::Member& member : group.members) {
         auto* rowWidget = qobject_cast<BuilderRow*>(m_members.value(index));
@@ -79,9 +80,7 @@ void BuilderGroup::setGroup(const builder::Group& group)
     while (m_members.size() > index) {
         removeWidgetAt(m_members.size() - 1);
     }
-    if (m_members != before) {
-        restructured();
-    }
+    explainEmptiness();
 }
 
 builder::Group BuilderGroup::group() const
@@ -102,7 +101,18 @@ void BuilderGroup::startTyping()
     if (auto* row = qobject_cast<BuilderRow*>(m_members.value(0))) {
         row->startTyping();
     } else {
-        m_buttons.front()->setFocus();
+        m_firstButton->setFocus();
+    }
+}
+
+void BuilderGroup::showVerdicts(const Judge& judge)
+{
+    for (QWidget* member : m_members) {
+        if (auto* row = qobject_cast<BuilderRow*>(member)) {
+            row->showVerdict(judge);
+        } else {
+            qobject_cast<BuilderGroup*>(member)->showVerdicts(judge);
+        }
     }
 }
 
@@ -114,14 +124,13 @@ void BuilderGroup::paintEvent(QPaintEvent*)
     }
 }
 
-QToolButton* BuilderGroup::addButton(const QString& label, const QString& objectName, const builder::Member& member)
+QToolButton* BuilderGroup::addButton(const QString& objectName, const QString& label, const QString& toolTip,
+                                     const builder::Member& member)
 {
-    QToolButton* button = iconButton("plus", tr("Add: %1").arg(label));
+    QToolButton* button = textButton("plus", label, toolTip);
     button->setObjectName(objectName);
-    button->setText(label);
-    button->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
     connect(button, &QToolButton::clicked, this, [this, member] { add(m_members.size(), member); });
-    m_buttons.append(button);
+    m_firstButton = m_firstButton ? m_firstButton : button;
     return button;
 }
 
@@ -129,7 +138,7 @@ QToolButton* BuilderGroup::addButton(const QString& label, const QString& object
 void BuilderGroup::add(qsizetype index, const builder::Member& member)
 {
     insertWidgetFor(index, member);
-    restructured();
+    explainEmptiness();
     if (auto* row = qobject_cast<BuilderRow*>(m_members[index])) {
         row->startTyping();
     } else {
@@ -142,9 +151,9 @@ void BuilderGroup::insertWidgetFor(qsizetype index, const builder::Member& membe
     const auto adopt = [&]<typename Widget>(Widget* widget) {
         connect(widget, &Widget::edited, this, &BuilderGroup::edited);
         connect(widget, &Widget::removeRequested, this, [this, widget] {
-            m_buttons.front()->setFocus();
+            m_firstButton->setFocus();
             removeWidgetAt(m_members.indexOf(widget));
-            restructured();
+            explainEmptiness();
             emit edited();
         });
         m_members.insert(index, widget);
@@ -175,24 +184,9 @@ void BuilderGroup::removeWidgetAt(qsizetype index)
     widget->deleteLater(); // Its own button may have asked for this.
 }
 
-void BuilderGroup::restructured()
+void BuilderGroup::explainEmptiness()
 {
     m_everything->setHidden(m_language != rules::Language::Filter || m_depth > 0 || !m_members.isEmpty());
-    const QList<QWidget*> stops = tabStops();
-    for (qsizetype next = 1; next < stops.size(); ++next) {
-        setTabOrder(stops[next - 1], stops[next]);
-    }
-}
-
-QList<QWidget*> BuilderGroup::tabStops() const
-{
-    QList<QWidget*> stops;
-    for (QWidget* member : m_members) {
-        const auto* row = qobject_cast<BuilderRow*>(member);
-        stops += row ? row->tabStops() : qobject_cast<BuilderGroup*>(member)->tabStops();
-    }
-    return QList<QWidget*>{m_junction} +
-           (m_language == rules::Language::Filter ? m_buttons + stops : stops + m_buttons);
 }
 
 } // namespace busbar::ui

@@ -2,6 +2,7 @@
 
 #include "rules/vocabulary.h"
 #include "ui/rules/editor/builder_model.h"
+#include "ui/rules/editor/verdict_mark.h"
 
 #include <QWidget>
 
@@ -24,6 +25,7 @@ public:
     builder::Group group() const;
 
     void startTyping();
+    void showVerdicts(const Judge& judge); ///< Beside each row, as if it stood alone.
 
 signals:
     void edited();
@@ -33,19 +35,19 @@ protected:
     void paintEvent(QPaintEvent* event) override;
 
 private:
-    QToolButton* addButton(const QString& label, const QString& objectName, const builder::Member& member);
+    QToolButton* addButton(const QString& objectName, const QString& label, const QString& toolTip,
+                           const builder::Member& member);
     void add(qsizetype index, const builder::Member& member);
     void insertWidgetFor(qsizetype index, const builder::Member& member);
     void removeWidgetAt(qsizetype index);
-    void restructured();
-    QList<QWidget*> tabStops() const;
+    void explainEmptiness();
 
     rules::Language m_language;
     const rules::Vocabulary& m_vocabulary;
     int m_depth;
     QComboBox* m_junction;
     QLabel* m_everything;
-    QList<QWidget*> m_buttons;
+    QToolButton* m_firstButton = nullptr;
     QList<QWidget*> m_members;
     QVBoxLayout* m_memberLayout;
 };

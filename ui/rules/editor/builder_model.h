@@ -2,7 +2,7 @@
 
 #include "rules/syntax.h"
 
-/// What the visual builder shows, without any widget: groups of rows, read from a rule's text and written back to it.
+/// What the visual builder shows, without any widget: groups of rows, and what their fields mean.
 namespace busbar::ui::builder {
 
 enum class Operator : quint8 {
@@ -53,12 +53,6 @@ struct Group {
 /// A group that lies deeper than this becomes a row of SQL.
 inline constexpr int maxDepth = 3;
 
-/// Text that does not parse becomes a single row of SQL.
-Group fromText(const QString& text, rules::Language language);
-
-/// Leaves out blank rows. What a row lacks is written as `?`, so an unfinished rule cannot be saved.
-QString toText(const Group& group, rules::Language language);
-
 /// What the row, or the group's first unfinished row, lacks; empty if nothing.
 QString problemOf(const Row& row);
 QString problemOf(const Group& group);
@@ -71,6 +65,13 @@ QString fieldText(const rules::PropertyName& property);
 rules::PropertyName propertyIn(const QString& fieldText);
 
 QString listText(const QStringList& items);
+
+std::optional<QString> propertySql(const QString& text); ///< Empty for a blank field.
+std::optional<QString> valueSql(const Row& row);         ///< Empty if the value is not of the row's type.
+
+/// The tree of `text`, if it is a single condition of that kind.
+std::optional<rules::Node> parsedAs(rules::NodeKind kind, const QString& text);
+ValueType typeOfNode(const rules::Node& node);
 
 /// Empty for a value that only a parameter can carry.
 std::optional<ValueType> typeOf(const Value& value);

@@ -1,17 +1,15 @@
 #include "ui/rules/editor/builder_row.h"
 
 #include "rules/system_properties.h"
+#include "ui/rules/editor/builder_text.h"
 #include "ui/rules/editor/completion.h"
+#include "ui/rules/editor/suggesting_line.h"
 #include "ui/widgets/helpers.h"
 #include "ui/widgets/wheel_proof_combo_box.h"
 
-#include <QAbstractItemView>
 #include <QComboBox>
-#include <QCompleter>
-#include <QKeyEvent>
 #include <QLineEdit>
 #include <QScopedValueRollback>
-#include <QStringListModel>
 #include <QToolButton>
 
 namespace busbar::ui {
@@ -19,41 +17,6 @@ namespace {
 
 using builder::Operator;
 using builder::ValueType;
-
-/// Offers suggestions while the user types, and all of them on Down.
-class SuggestingLine : public QLineEdit {
-public:
-    explicit SuggestingLine(std::function<QStringList()> suggestions) : m_suggestions(std::move(suggestions))
-    {
-        setMinimumWidth(fontMetrics().averageCharWidth() * 8);
-        setCompleter(new QCompleter(&m_model, this));
-        completer()->setCaseSensitivity(Qt::CaseInsensitive);
-        completer()->setFilterMode(Qt::MatchContains);
-        connect(this, &QLineEdit::textEdited, this, [this] {
-            const QStringList offered = m_suggestions();
-            m_model.setStringList(offered.contains(text()) ? QStringList() : offered);
-        });
-    }
-
-protected:
-    void keyPressEvent(QKeyEvent* event) override
-    {
-        const bool suggesting = completer()->popup()->isVisible();
-        if (suggesting && (event->key() == Qt::Key_Return || event->key() == Qt::Key_Enter)) {
-            event->ignore(); // It takes the suggestion, and must not also add a row.
-        } else if (!suggesting && event->key() == Qt::Key_Down) {
-            m_model.setStringList(m_suggestions());
-            completer()->setCompletionPrefix({});
-            completer()->complete();
-        } else {
-            QLineEdit::keyPressEvent(event);
-        }
-    }
-
-private:
-    std::function<QStringList()> m_suggestions;
-    QStringListModel m_model;
-};
 
 /// Scrolling the page must not change the rule under the pointer.
 class SteadyCombo : public WheelProofComboBox {
@@ -101,6 +64,23 @@ QString valueHint(Operator op)
     return op == Operator::Like || op == Operator::NotLike ? BuilderRow::tr("Order%") : BuilderRow::tr("value");
 }
 
+/// For those whose names do not say it all.
+QString operatorHint(Operator op)
+{
+    switch (op) {
+    case Operator::NotEqual:
+    case Operator::NotIn:
+        return BuilderRow::tr("A message that lacks the property does not match either.");
+    case Operator::Like:
+    case Operator::NotLike:
+        return BuilderRow::tr("% stands for any text, and _ for one character.");
+    case Operator::IsNull:
+        return BuilderRow::tr("The property is missing, or its value is null.");
+    default:
+        return {};
+    }
+}
+
 void showFromStart(QLineEdit* line, const QString& text)
 {
     if (line->text() != text) {
@@ -112,7 +92,8 @@ void showFromStart(QLineEdit* line, const QString& text)
 } // namespace
 
 BuilderRow::BuilderRow(rules::Language language, const rules::Vocabulary& vocabulary, QWidget* parent)
-    : QWidget(parent), m_language(language), m_vocabulary(vocabulary), m_sqlLabel(plainLabel("SQL", State::Muted)),
+    : QWidget(parent), m_language(language), m_vocabulary(vocabulary), m_verdict(new VerdictMark),
+      m_sqlLabel(plainLabel("SQL", State::Muted)),
       m_property(named(new SuggestingLine([this] { return propertySuggestions(); }), "rowProperty", tr("Property"))),
       m_operator(named(new SteadyCombo(operatorLabels(language)), "rowOperator", tr("Operator"))),
       m_value(named(new SuggestingLine([this] { return valueSuggestions(); }), "rowValue", tr("Value"))),
@@ -122,14 +103,19 @@ BuilderRow::BuilderRow(rules::Language language, const rules::Vocabulary& vocabu
 {
     m_row.op = static_cast<Operator>(firstOperator(language));
     m_property->setPlaceholderText(tr("property"));
+    m_type->setToolTip(tr("The value's type. The text '1' is not the number 1."));
     m_remove->setObjectName("removeRow");
 
     auto* layout = tightLayout<QHBoxLayout>(this);
     layout->setSpacing(4);
+    layout->addWidget(m_verdict);
+    m_verdict->setHidden(language != rules::Language::Filter);
     layout->addWidget(m_sqlLabel);
-    for (QWidget* stop : tabStops()) {
-        layout->addWidget(stop, qobject_cast<QLineEdit*>(stop) ? 1 : 0);
-    }
+    layout->addWidget(m_property, 1);
+    layout->insertWidget(language == rules::Language::Action ? 0 : -1, m_operator);
+    layout->addWidget(m_value, 1);
+    layout->addWidget(m_type);
+    layout->addWidget(m_remove);
 
     connect(m_property, &QLineEdit::textChanged, this, &BuilderRow::takeEdit);
     connect(m_value, &QLineEdit::textChanged, this, &BuilderRow::takeEdit);
@@ -157,17 +143,14 @@ void BuilderRow::setRow(const builder::Row& row)
     arrange();
 }
 
-QList<QWidget*> BuilderRow::tabStops() const
-{
-    if (m_language == rules::Language::Action) {
-        return {m_operator, m_property, m_value, m_type, m_remove};
-    }
-    return {m_property, m_operator, m_value, m_type, m_remove};
-}
-
 void BuilderRow::startTyping()
 {
     (m_row.op == Operator::Sql ? m_value : m_property)->setFocus();
+}
+
+void BuilderRow::showVerdict(const Judge& judge)
+{
+    m_verdict->setExplanation(judge(builder::toText({builder::Junction::All, {m_row}}, m_language)));
 }
 
 void BuilderRow::takeEdit()
@@ -201,6 +184,7 @@ void BuilderRow::arrange()
     m_type->setHidden(isSql || !hasValue);
     m_value->setFont(isSql ? fixedFont() : QFont());
     m_value->setPlaceholderText(valueHint(m_row.op));
+    m_operator->setToolTip(operatorHint(m_row.op));
     m_type->setCurrentIndex(static_cast<int>(m_row.type));
     markField(m_value, m_row.value.isEmpty() || m_row.property.isEmpty() ? QString() : builder::problemOf(m_row));
 }

@@ -2,6 +2,7 @@
 
 #include "rules/vocabulary.h"
 #include "ui/rules/editor/builder_model.h"
+#include "ui/rules/editor/verdict_mark.h"
 
 #include <QWidget>
 
@@ -23,8 +24,8 @@ public:
     void setRow(const builder::Row& row);
     const builder::Row& row() const { return m_row; }
 
-    QList<QWidget*> tabStops() const;
     void startTyping();
+    void showVerdict(const Judge& judge);
 
 signals:
     void edited();
@@ -43,6 +44,7 @@ private:
     builder::Row m_row;
     bool m_typeChosen = false;
     bool m_loading = false;
+    VerdictMark* m_verdict;
     QLabel* m_sqlLabel;
     QLineEdit* m_property;
     QComboBox* m_operator;

@@ -25,7 +25,6 @@ QString exampleOf(const QString& type)
 
 ParameterForm::ParameterForm(QWidget* parent) : QWidget(parent), m_grid(tightLayout<QGridLayout>(this))
 {
-    setFocusPolicy(Qt::TabFocus); // Holds the lines' place in the tab order; see addLine().
     m_grid->setSpacing(4);
     m_grid->setColumnStretch(2, 1);
     hide();
@@ -99,9 +98,6 @@ void ParameterForm::addLine()
     m_grid->addWidget(line.name, index, 0);
     m_grid->addWidget(line.type, index, 1);
     m_grid->addWidget(line.value, index, 2);
-    setTabOrder(m_lines.empty() ? static_cast<QWidget*>(this) : m_lines.back().value, line.type);
-    setTabOrder(line.type, line.value);
-    setFocusPolicy(Qt::NoFocus);
     m_lines.push_back(line);
 
     const auto take = [this, line, index] {

@@ -4,6 +4,7 @@
 #include "ui/rules/editor/conversion.h"
 #include "ui/rules/editor/rule_text.h"
 #include "ui/rules/editor/sql_editor.h"
+#include "ui/rules/workbench.h"
 #include "ui/widgets/helpers.h"
 #include "ui/widgets/message_fields_editor.h"
 #include "ui/widgets/property_table.h"
@@ -19,18 +20,23 @@ constexpr auto builderSetting = "rules/showBuilder";
 
 } // namespace
 
-RuleEditor::RuleEditor(const rules::Vocabulary& vocabulary, QWidget* parent)
-    : QWidget(parent), m_name(named(new QLineEdit, "ruleName", tr("Rule name"))),
+RuleEditor::RuleEditor(const Workbench& workbench, QWidget* parent)
+    : QWidget(parent), m_workbench(workbench), m_name(named(new QLineEdit, "ruleName", tr("Rule name"))),
       m_modes(named(new QTabBar, "filterMode", tr("Kind of filter"))),
-      m_filter(new SqlEditor(rules::Language::Filter, vocabulary)),
+      m_filter(new SqlEditor(rules::Language::Filter, workbench.vocabulary())),
       m_fields(new MessageFieldsEditor(correlationFields, {"correlationId", "subject"})),
       m_properties(named(new PropertyTable, "correlationProperties", tr("Properties to match"))),
-      m_correlationForm(makeCorrelationForm()), m_action(new SqlEditor(rules::Language::Action, vocabulary)),
+      m_correlationForm(makeCorrelationForm()),
+      m_action(new SqlEditor(rules::Language::Action, workbench.vocabulary())),
       m_sqlMode(QSettings().value(builderSetting, true).toBool() ? Builder : Sql)
 {
     m_modes->addTab(tr("Builder"));
     m_modes->addTab(tr("SQL"));
     m_modes->addTab(tr("Correlation"));
+    m_modes->setTabToolTip(Builder, tr("A SQL filter as rows and as text. Edit either; the other follows."));
+    m_modes->setTabToolTip(Sql, tr("A SQL filter as text alone"));
+    m_modes->setTabToolTip(Correlation, tr("Azure's other kind of filter: values that a message must equal"));
+    m_properties->guessTypes(workbench.vocabulary());
     m_modes->setDrawBase(false);
     m_modes->setUsesScrollButtons(false);
 
@@ -61,8 +67,13 @@ RuleEditor::RuleEditor(const rules::Vocabulary& vocabulary, QWidget* parent)
             m_filter->startTyping();
         }
     });
-    connect(m_modes, &QTabBar::currentChanged, this, &RuleEditor::takeMode);
+    connect(m_modes, &QTabBar::currentChanged, this, [this] {
+        takeMode();
+        showVerdicts();
+    });
     connect(m_filter, &SqlEditor::edited, this, &RuleEditor::edited);
+    connect(m_filter, &SqlEditor::edited, this, &RuleEditor::showVerdicts);
+    connect(&workbench, &Workbench::testMessageChanged, this, &RuleEditor::showVerdicts);
     connect(m_action, &SqlEditor::edited, this, &RuleEditor::edited);
     connect(m_fields, &MessageFieldsEditor::edited, this, &RuleEditor::takeCorrelation);
     connect(m_properties, &PropertyTable::edited, this, &RuleEditor::takeCorrelation);
@@ -100,6 +111,7 @@ void RuleEditor::amendRule(const Rule& rule)
     m_filter->setExpression(sql ? *sql : SqlExpression());
     showCorrelation(sql ? CorrelationFilter() : std::get<CorrelationFilter>(rule.filter));
     m_action->setExpression(rule.action.value_or(SqlExpression()));
+    showVerdicts();
 }
 
 Rule RuleEditor::rule() const
@@ -183,6 +195,11 @@ void RuleEditor::takeMode()
         m_filter->setExpression(sqlMatching(m_correlation.pattern));
     }
     emit edited();
+}
+
+void RuleEditor::showVerdicts()
+{
+    m_filter->showVerdicts(m_workbench);
 }
 
 void RuleEditor::arrange()

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "model/rule.h"
 #include "rules/finding.h"
-#include "rules/vocabulary.h"
 
 #include <QWidget>
 
@@ -13,13 +13,14 @@ namespace busbar::ui {
 class MessageFieldsEditor;
 class PropertyTable;
 class SqlEditor;
+class Workbench;
 
 /// One rule: its name, its filter in the builder, as SQL or as a correlation form, and its action.
 class RuleEditor : public QWidget {
     Q_OBJECT
 
 public:
-    explicit RuleEditor(const rules::Vocabulary& vocabulary, QWidget* parent = nullptr);
+    explicit RuleEditor(const Workbench& workbench, QWidget* parent = nullptr);
 
     /// Shows another rule, and forgets the last one's undo history.
     void setRule(const Rule& rule);
@@ -51,7 +52,9 @@ private:
     void takeCorrelation();
     void takeMode();
     void arrange();
+    void showVerdicts();
 
+    const Workbench& m_workbench;
     QLineEdit* m_name;
     QTabBar* m_modes;
     SqlEditor* m_filter;

@@ -2,13 +2,29 @@
 
 #include "rules/parser.h"
 #include "ui/rules/editor/builder_group.h"
+#include "ui/rules/editor/builder_text.h"
 #include "ui/rules/editor/parameter_form.h"
 #include "ui/rules/editor/rule_text.h"
+#include "ui/rules/workbench.h"
 #include "ui/widgets/helpers.h"
 
 #include <QScopedValueRollback>
 
 namespace busbar::ui {
+namespace {
+
+QStringList parameterNamesIn(const QString& text, rules::Language language)
+{
+    QStringList names;
+    for (const rules::Token& token : rules::tokenize(text.left(rules::maxTextLength), language)) {
+        if (token.kind == rules::TokenKind::Parameter && !names.contains(token.value, Qt::CaseInsensitive)) {
+            names.append(token.value);
+        }
+    }
+    return names;
+}
+
+} // namespace
 
 SqlEditor::SqlEditor(rules::Language language, const rules::Vocabulary& vocabulary, QWidget* parent)
     : QWidget(parent), m_language(language), m_text(new RuleText(language, vocabulary)),
@@ -51,10 +67,27 @@ SqlExpression SqlEditor::expression() const
 QString SqlEditor::problem() const
 {
     if (m_language == rules::Language::Filter && m_text->text().trimmed().isEmpty()) {
-        return tr("The rule needs a filter. To take every message, write 1=1.");
+        return tr("The rule needs a filter: add a condition, or write 1=1 to take every message.");
     }
     const QString problem = m_rowsWroteText ? builder::problemOf(m_builder->group()) : QString();
     return problem.isEmpty() ? m_parameters->problem() : problem;
+}
+
+void SqlEditor::showVerdicts(const Workbench& workbench)
+{
+    const bool judges = workbench.hasTestMessage() && m_builder->isEnabled();
+    const rules::Arrival arrival = workbench.testArrival();
+    m_builder->showVerdicts([&](const QString& filter) -> std::optional<rules::RuleExplanation> {
+        const QStringList used = parameterNamesIn(filter, m_language);
+        Properties parameters = m_parameters->parameters(); // One that the row does not use would be refused.
+        std::erase_if(parameters,
+                      [&](const Property& given) { return !used.contains(given.name, Qt::CaseInsensitive); });
+        const rules::CompiledRule rule({"row", SqlExpression{filter, parameters}});
+        if (!judges || !rule.isValid()) {
+            return {};
+        }
+        return rules::explain(rule, workbench.testMessage().message, arrival);
+    });
 }
 
 void SqlEditor::setBuilderShown(bool shown)
@@ -115,13 +148,7 @@ void SqlEditor::showRows()
 
 void SqlEditor::listParameters()
 {
-    QStringList names;
-    for (const rules::Token& token : rules::tokenize(m_text->text().left(rules::maxTextLength), m_language)) {
-        if (token.kind == rules::TokenKind::Parameter && !names.contains(token.value, Qt::CaseInsensitive)) {
-            names.append(token.value);
-        }
-    }
-    m_parameters->setNamesInUse(names);
+    m_parameters->setNamesInUse(parameterNamesIn(m_text->text(), m_language));
 }
 
 } // namespace busbar::ui

@@ -10,6 +10,7 @@ namespace busbar::ui {
 class BuilderGroup;
 class ParameterForm;
 class RuleText;
+class Workbench;
 
 /// A SQL filter or action as text, as the builder's rows and as parameters, all kept in step. The text is the truth,
 /// and is rewritten only when the user edits a row.
@@ -24,6 +25,9 @@ public:
 
     /// What a row or a parameter lacks; empty if nothing.
     QString problem() const;
+
+    /// Marks each row of a filter with its verdict on the test message.
+    void showVerdicts(const Workbench& workbench);
 
     void setBuilderShown(bool shown);
     void startTyping();

@@ -57,7 +57,7 @@ void LanePainter::drawHead(const QRect& rect)
     const int line = QFontMetrics(m_font).height();
     const QRect box(rect.left() + laneMargin, rect.top() + 8, layout.rule.right() + 1 - rect.left() - laneMargin,
                     line + 14);
-    QString count = m_lanes.isCounted() ? Lanes::tr("%1 in").arg(formatCount(topic->counts.arrived)) : QString();
+    QString count = m_lanes.isCounted() ? Lanes::tr("%1 arrived").arg(formatCount(topic->counts.arrived)) : QString();
     if (topic->counts.unmatched > 0) {
         count += Lanes::tr(", %1 unmatched").arg(formatCount(topic->counts.unmatched));
     }
@@ -179,7 +179,11 @@ std::optional<LanePainter::Box> LanePainter::forwardBox(const Lane& lane) const
         const bool isQueue = target->description.kind == EntityKind::Queue;
         const char* kind = isQueue ? "inbox" : "split";
         box.iconName = deadLetters ? "mail-x" : kind;
-        box.detail = deadLetters ? Lanes::tr("dead letters") : QString();
+        if (const QString& onward = target->description.settings.forwardTo; !onward.isEmpty()) {
+            box.detail = Lanes::tr("on to %1").arg(Address::parse(onward).path());
+        } else if (deadLetters) {
+            box.detail = Lanes::tr("dead letters");
+        }
         box.count = isQueue ? formatCount(target->counts.active) : QString();
     } else {
         box.iconName = "triangle-alert";

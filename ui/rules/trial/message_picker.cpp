@@ -1,6 +1,7 @@
 #include "ui/rules/trial/message_picker.h"
 
 #include "ui/rules/editor/conversion.h"
+#include "ui/theme/icons.h"
 #include "ui/widgets/format.h"
 #include "ui/widgets/helpers.h"
 
@@ -106,13 +107,14 @@ MessagePicker::MessagePicker(Workbench& workbench, const rules::TopicRules& topi
     m_found->setFilterFixedString(search);
     m_search->setPlaceholderText(tr("Search by property, value or subscription, or for \"%1\"").arg(unmatchedWord()));
     m_search->setClearButtonEnabled(true);
+    m_search->addAction(icon("search", State::Muted), QLineEdit::LeadingPosition);
     m_table->setModel(m_found);
     styleTable(m_table);
     m_table->setSelectionMode(QAbstractItemView::SingleSelection);
     const int character = fontMetrics().averageCharWidth();
     m_table->horizontalHeader()->resizeSection(0, 22 * character);
     m_table->horizontalHeader()->setSectionResizeMode(1, QHeaderView::Stretch);
-    m_table->horizontalHeader()->resizeSection(2, 26 * character);
+    m_table->horizontalHeader()->resizeSection(2, 36 * character);
 
     addContent(m_search);
     addContent(m_table, 1);
@@ -122,7 +124,7 @@ MessagePicker::MessagePicker(Workbench& workbench, const rules::TopicRules& topi
     } else if (workbench.traffic()->empty()) {
         addSentence(tr("Nothing has been sent to this topic since the broker started."));
     }
-    resize(130 * character, 28 * fontMetrics().height());
+    resize(150 * character, 28 * fontMetrics().height());
 
     connect(m_search, &QLineEdit::textChanged, this, [this](const QString& text) {
         m_found->setFilterFixedString(text);

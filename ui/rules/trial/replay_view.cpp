@@ -44,14 +44,12 @@ QString copiesText(rules::CopyCount count)
 
 ReplayView::ReplayView(Workbench& workbench, QLayout* trailing, QWidget* parent)
     : QWidget(parent), m_workbench(workbench), m_summary(named(plainLabel(), "replaySummary", {})),
-      m_toggle(iconButton("history", tr("List the messages that would go differently"))),
+      m_toggle(textButton("history", tr("Which?"), tr("List the messages that would go differently"))),
       m_list(named(new NoteList, "replayChanges", tr("Messages that would go differently")))
 {
     m_summary->setWordWrap(true);
     m_summary->setMinimumWidth(1);
     m_toggle->setObjectName("showReplay");
-    m_toggle->setText(tr("Which?"));
-    m_toggle->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
     m_toggle->setCheckable(true);
 
     auto* line = new QHBoxLayout;

@@ -35,9 +35,10 @@ SaveTestDialog::SaveTestDialog(Workbench& workbench, const rules::TopicRules& to
     expected->setFrameShape(QFrame::StyledPanel);
     expected->setNotes(expectationsOf(m_test));
     expected->setPlaceholderText(tr("No subscription gets it."));
-    m_name->setPlaceholderText(tr("Name, such as: large EU orders reach billing"));
+    m_name->setPlaceholderText(tr("such as: large EU orders reach billing"));
 
     addContent(m_banner);
+    addContent(plainLabel(m_name->accessibleName()));
     addContent(m_name);
     addSentence(tr("The test passes as long as the topic makes exactly these copies of the message:"));
     addContent(expected, 1);

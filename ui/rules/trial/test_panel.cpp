@@ -99,10 +99,8 @@ TestPanel::TestPanel(Workbench& workbench, const rules::TopicRules& topic, QWidg
 
 QWidget* TestPanel::makeHeader()
 {
-    QToolButton* pick = iconButton("history", tr("Pick a message from recent traffic or the saved tests"));
+    QToolButton* pick = textButton("history", tr("Pick…"), tr("Pick a message from recent traffic or the saved tests"));
     pick->setObjectName("pickMessage");
-    pick->setText(tr("Pick…"));
-    pick->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
     connect(pick, &QToolButton::clicked, this, [this] { pickMessage(); });
     QToolButton* save = iconButton("save", tr("Save as a rule test…"));
     save->setObjectName("saveTest");
@@ -129,6 +127,7 @@ QWidget* TestPanel::makeHeader()
 QWidget* TestPanel::makeMessageForm()
 {
     // One scroll bar for the fields and the table together, which is therefore as tall as its rows.
+    m_properties->guessTypes(m_workbench.vocabulary());
     m_properties->setFrameShape(QFrame::NoFrame);
     m_properties->setVerticalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
     const auto fitRows = [this] {
@@ -158,7 +157,6 @@ QWidget* TestPanel::makeMessageForm()
 void TestPanel::addTool(QToolButton* button)
 {
     m_tools->addWidget(button);
-    chainTabOrder(m_tools->parentWidget());
 }
 
 void TestPanel::showOutcome(const rules::TopicExplanation& outcome, const std::vector<rules::RulePlace>& explained)
@@ -169,6 +167,7 @@ void TestPanel::showOutcome(const rules::TopicExplanation& outcome, const std::v
         m_outcome->present(m_problem.isEmpty() ? State::Info : State::Error,
                            m_problem.isEmpty() ? invitation : m_problem);
         m_explanation->setNotes({});
+        m_explanation->setPlaceholderText({});
         return;
     }
     const std::vector<rules::Copy>& copies = outcome.routing.copies;
@@ -181,17 +180,18 @@ void TestPanel::showOutcome(const rules::TopicExplanation& outcome, const std::v
     for (const rules::RulePlace place : explained) {
         const rules::CompiledRule& rule = m_topic.rule(place);
         lines.add(placeName(m_topic.subscriptions()[place.subscription].name, rule.name()),
-                  rule.isValid()
-                      ? rules::explain(m_topic, place, m_workbench.testMessage().message, arrival)
-                      : rules::RuleExplanation{.summary = tr("It has an error, so it matches nothing yet.")});
+                  rule.isValid() ? rules::explain(m_topic, place, m_workbench.testMessage().message, arrival)
+                                 : rules::RuleExplanation{
+                                       .summary = tr("It is unfinished or has an error, so it matches nothing yet.")});
     }
     m_sources = std::move(lines.sources);
     m_explanation->setNotes(std::move(lines.notes));
+    m_explanation->setPlaceholderText(m_placeholder);
 }
 
 void TestPanel::setPlaceholderText(const QString& text)
 {
-    m_explanation->setPlaceholderText(text);
+    m_placeholder = text;
 }
 
 void TestPanel::pickMessage(const QString& search)

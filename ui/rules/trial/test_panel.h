@@ -25,7 +25,7 @@ public:
     /// Says where the message goes, and explains the listed rules clause by clause.
     void showOutcome(const rules::TopicExplanation& outcome, const std::vector<rules::RulePlace>& explained);
 
-    void setPlaceholderText(const QString& text); ///< Shown while no rule is explained.
+    void setPlaceholderText(const QString& text); ///< Shown while there is a message, but no rule is explained.
     void addTool(QToolButton* button);            ///< At the end of the heading.
 
     /// Offers the saved tests and the traffic that contain `search`.
@@ -53,6 +53,7 @@ private:
     Outcome* m_outcome;
     NoteList* m_explanation;
     std::vector<ExplanationNotes::Source> m_sources;
+    QString m_placeholder;
     QString m_problem; ///< Why the form is no message.
     bool m_editing = false;
 };
