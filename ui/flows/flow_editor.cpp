@@ -52,11 +52,8 @@ FlowEditor::FlowEditor(const Catalog& catalog, QWidget* parent)
 
 QWidget* FlowEditor::makeStepList()
 {
-    auto* add = named(new QToolButton, "addStep", tr("Add a step"));
-    add->setText(tr("Add step"));
-    add->setIcon(icon("plus"));
-    add->setAutoRaise(true);
-    add->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
+    QToolButton* add = textButton("plus", tr("Add step"), tr("Add a step after the chosen one"));
+    add->setObjectName("addStep");
     add->setPopupMode(QToolButton::InstantPopup);
     add->setMenu(new QMenu(add));
     add->menu()->setToolTipsVisible(true);
@@ -80,6 +77,7 @@ QWidget* FlowEditor::makeStepList()
     buttons->addWidget(m_remove);
     m_list->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
     m_hosts->setWordWrap(true);
+    m_hosts->setMinimumWidth(1);
 
     auto* panel = new QWidget;
     panel->setFixedWidth(300);
@@ -198,7 +196,6 @@ void FlowEditor::showForm()
     m_form = new StepForm(m_drafts[row], m_catalog);
     m_formSlot->addWidget(m_form);
     m_form->show();
-    chainTabOrder(this);
     connect(m_form, &StepForm::edited, this, [this, row] {
         m_drafts[row] = m_form->draft();
         showSteps();

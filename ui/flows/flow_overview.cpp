@@ -1,6 +1,7 @@
 #include "ui/flows/flow_overview.h"
 
 #include "model/flow_fields.h"
+#include "ui/flows/flow_table.h"
 #include "ui/flows/flow_text.h"
 #include "ui/widgets/helpers.h"
 
@@ -12,10 +13,10 @@
 namespace busbar::ui {
 
 FlowOverview::FlowOverview(QWidget* parent)
-    : QWidget(parent), m_table(named(newFlowTable({tr("Flow"), tr("State"), tr("Trigger"), tr("Running"),
-                                                   tr("Succeeded"), tr("Failed"), tr("Calls")},
-                                                  {190, 100, 250, 75, 90, 65}),
-                                     "flows", tr("Flows")))
+    : QWidget(parent), m_table(newFlowTable("flows", tr("Flows"),
+                                            {tr("Flow"), tr("State"), tr("Trigger"), tr("Running"), tr("Succeeded"),
+                                             tr("Failed"), tr("Calls")},
+                                            {190, 100, 250, 75, 90, 65}))
 {
     QLabel* sentence = plainLabel(tr("A flow is a consumer or publisher that the broker runs for you, in place of a "
                                      "Logic App or an adapter: a trigger, then steps in order."),

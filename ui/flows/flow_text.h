@@ -5,8 +5,6 @@
 
 #include <QIcon>
 
-class QTableWidget;
-
 /// How the window words and marks flows and runs.
 namespace busbar::ui {
 
@@ -21,7 +19,6 @@ FlowMark markOf(RunStatus status);
 /// Leads with what became of the message, if a step failed: `Dead-lettered` says more than `Succeeded`.
 FlowMark markOf(const FlowRun& run);
 
-QIcon flowIcon(State state);
 QIcon stepIcon(StepKind kind);
 QString hostsSentence(const Flow& flow);
 
@@ -30,16 +27,5 @@ QString keptMessagesWarning(const FlowInfo& flow);
 
 /// Empty until both are known.
 QString timeTaken(const std::optional<Time>& start, const std::optional<Time>& end);
-
-struct FlowCell {
-    QString text;
-    std::optional<State> state; ///< Gives it that state's icon.
-};
-
-/// A read-only table of single rows, whose last column takes the width that is left.
-QTableWidget* newFlowTable(const QStringList& titles, const QList<int>& widths);
-
-/// Changes the cells in place, so that the view keeps its place.
-void fillFlowTable(QTableWidget& table, const std::vector<std::vector<FlowCell>>& rows);
 
 } // namespace busbar::ui

@@ -1,5 +1,6 @@
 #include "ui/flows/flow_view.h"
 
+#include "ui/flows/flow_actions.h"
 #include "ui/flows/flow_editor.h"
 #include "ui/flows/flow_text.h"
 #include "ui/flows/run_history.h"
@@ -7,9 +8,7 @@
 #include "ui/widgets/banner.h"
 #include "ui/widgets/copy_field.h"
 #include "ui/widgets/helpers.h"
-#include "ui/widgets/prompts.h"
 
-#include <QAction>
 #include <QLineEdit>
 #include <QPushButton>
 #include <QStackedWidget>
@@ -29,9 +28,9 @@ FlowView::FlowView(client::Flows& flows, const Catalog& catalog, QWidget* parent
     : QWidget(parent), m_flows(flows), m_title(named(headingLabel({}, 1.3), "flowTitle", {})),
       m_name(named(new QLineEdit, "flowName", tr("The flow's name"))),
       m_state(named(plainLabel({}, State::Muted), "flowState", {})),
-      m_tabBar(named(new QTabBar, "flowTabs", tr("Tabs"))), m_poll(new QAction(icon("zap"), tr("Poll now"), this)),
-      m_toggle(new QAction(this)), m_delete(new QAction(icon("trash-2"), tr("Delete…"), this)), m_commands(new QWidget),
-      m_condition(named(new Banner, "flowCondition", {})), m_banner(named(new Banner, "flowBanner", {})),
+      m_tabBar(named(new QTabBar, "flowTabs", tr("Tabs"))), m_actions(new FlowActions(flows, this)),
+      m_commands(new QWidget), m_condition(named(new Banner, "flowCondition", {})),
+      m_banner(named(new Banner, "flowBanner", {})),
       m_url(named(new CopyField(tr("Trigger URL"), 2), "triggerUrl", {})), m_stack(new QStackedWidget),
       m_history(new RunHistory(flows)), m_editor(new FlowEditor(catalog)),
       m_revert(named(new QPushButton, "revertFlow", {})), m_save(named(new QPushButton, "saveFlow", {}))
@@ -51,9 +50,17 @@ FlowView::FlowView(client::Flows& flows, const Catalog& catalog, QWidget* parent
     connect(m_name, &QLineEdit::textEdited, this, &FlowView::noteEdits);
     connect(m_history, &RunHistory::traceRequested, this, &FlowView::traceRequested);
     connect(m_history, &RunHistory::failed, m_banner, &Banner::showError);
-    connect(m_poll, &QAction::triggered, this, [this] { m_flows.pollNow(flowName(), adoptingTheAnswer()); });
-    connect(m_toggle, &QAction::triggered, this, &FlowView::toggle);
-    connect(m_delete, &QAction::triggered, this, &FlowView::remove);
+    connect(m_actions, &FlowActions::failed, m_banner, &Banner::showError);
+    connect(m_actions, &FlowActions::changed, this, [this](const FlowInfo& flow) {
+        if (!m_isDraft && flow.flow.name == flowName()) {
+            m_banner->dismiss();
+            follow(flow);
+        }
+    });
+    connect(m_actions, &FlowActions::removed, this, [this] {
+        revert();
+        emit left();
+    });
 }
 
 QLayout* FlowView::makeHeader()
@@ -62,26 +69,28 @@ QLayout* FlowView::makeHeader()
     m_state->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
     m_name->setPlaceholderText(tr("Name"));
     m_name->setFixedWidth(260);
-    m_poll->setToolTip(tr("Look for messages now, instead of after the poll or retry interval"));
     m_tabBar->setDrawBase(false);
     m_tabBar->setExpanding(false);
     m_tabBar->setUsesScrollButtons(false);
     m_tabBar->insertTab(runsTab, tr("Runs"));
     m_tabBar->insertTab(definitionTab, tr("Definition"));
-    QToolButton* remove = named(actionButton(m_delete), "deleteFlow", tr("Delete the flow"));
+    QToolButton* remove = named(actionButton(m_actions->removal()), "deleteFlow", tr("Delete the flow"));
     remove->setToolButtonStyle(Qt::ToolButtonIconOnly);
 
     auto* commands = tightLayout<QHBoxLayout>(m_commands);
     commands->addWidget(m_tabBar, 0, Qt::AlignBottom);
     commands->addSpacing(14);
-    commands->addWidget(named(actionButton(m_poll), "pollFlow", {}));
-    commands->addWidget(named(actionButton(m_toggle), "toggleFlow", {}));
+    commands->addWidget(named(actionButton(m_actions->poll()), "pollFlow", {}));
+    commands->addWidget(named(actionButton(m_actions->toggle()), "toggleFlow", {}));
     commands->addWidget(remove);
 
+    auto* picture = new QLabel;
+    onThemeChange(picture, [picture] { picture->setPixmap(icon("workflow").pixmap(18)); });
     auto* row = new QHBoxLayout;
-    row->setContentsMargins(16, 0, 8, 0);
-    row->setSpacing(12);
+    row->setContentsMargins(12, 0, 6, 0);
+    row->setSpacing(8);
     row->addStrut(m_tabBar->sizeHint().height() + 8);
+    row->addWidget(picture);
     row->addWidget(m_title);
     row->addWidget(m_name);
     row->addWidget(m_state, 1);
@@ -92,7 +101,7 @@ QLayout* FlowView::makeHeader()
 QWidget* FlowView::makeTriggerUrl()
 {
     auto* replace = named(new QPushButton(tr("Regenerate…")), "regenerateUrl", tr("Regenerate the URL"));
-    connect(replace, &QPushButton::clicked, this, &FlowView::replaceUrl);
+    connect(replace, &QPushButton::clicked, m_actions, &FlowActions::replaceUrl);
     QLabel* label = plainLabel(tr("POST to"));
     label->setContentsMargins(0, 5, 6, 0);
 
@@ -184,9 +193,7 @@ void FlowView::showState()
                                : tr("%1 · %2 running · %3 succeeded · %4 failed")
                                      .arg(markOf(m_flow).text, formatCount(m_flow.running),
                                           formatCount(m_flow.succeeded), formatCount(m_flow.failed)));
-    m_poll->setEnabled(flow.enabled && flow.trigger.kind == StepKind::Message);
-    m_toggle->setText(flow.enabled ? tr("Disable") : tr("Enable"));
-    m_toggle->setIcon(icon(flow.enabled ? "pause" : "play"));
+    m_actions->setFlow(m_flow);
     m_urlRow->setVisible(!m_flow.triggerUrl.isEmpty());
     if (m_url->property("shown") != m_flow.triggerUrl) {
         m_url->setProperty("shown", m_flow.triggerUrl);
@@ -244,61 +251,6 @@ void FlowView::save(Reply<> reply)
     } catch (const Error& error) {
         finish(error);
     }
-}
-
-void FlowView::toggle()
-{
-    const Flow& flow = m_flow.flow;
-    const auto proceed = [this, name = flow.name, enable = !flow.enabled] {
-        m_flows.setEnabled(name, enable, adoptingTheAnswer());
-    };
-    if (!flow.enabled && !hostsOf(flow).isEmpty()) {
-        confirm(this, tr("Enable %1?").arg(flow.name),
-                tr("It will call these hosts, and may send them your messages:\n\n%1").arg(hostsOf(flow).join('\n')),
-                tr("Enable"), proceed);
-    } else if (flow.enabled && m_flow.running > 0) {
-        confirm(
-            this, tr("Disable %1?").arg(flow.name),
-            tr("This cancels %1. Messages that were locked are delivered again.").arg(countOf(m_flow.running, "run")),
-            tr("Disable"), proceed);
-    } else {
-        proceed();
-    }
-}
-
-void FlowView::remove()
-{
-    confirm(this, tr("Delete the flow %1?").arg(flowName()),
-            tr("Its history goes with it, and runs under way are cancelled.") + keptMessagesWarning(m_flow),
-            tr("Delete"), [this, name = flowName()] {
-                m_flows.remove(name, {this, [this](const Result<>& removed) {
-                                          if (removed.ok()) {
-                                              revert();
-                                              emit left();
-                                          } else {
-                                              m_banner->showError(removed.error());
-                                          }
-                                      }});
-            });
-}
-
-void FlowView::replaceUrl()
-{
-    confirm(this, tr("Regenerate the URL of %1?").arg(flowName()),
-            tr("The present URL stops working, and so do the callback URLs of waiting webhooks."), tr("Regenerate"),
-            [this, name = flowName()] { m_flows.regenerateKey(name, adoptingTheAnswer()); });
-}
-
-Reply<FlowInfo> FlowView::adoptingTheAnswer()
-{
-    return {this, [this](const Result<FlowInfo>& flow) {
-                if (!flow.ok()) {
-                    m_banner->showError(flow.error());
-                } else if (!m_isDraft && flow.value().flow.name == flowName()) {
-                    m_banner->dismiss();
-                    follow(flow.value());
-                }
-            }};
 }
 
 } // namespace busbar::ui

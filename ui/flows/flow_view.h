@@ -15,6 +15,7 @@ namespace busbar::ui {
 class Banner;
 class Catalog;
 class CopyField;
+class FlowActions;
 class FlowEditor;
 class RunHistory;
 
@@ -48,10 +49,6 @@ private:
     QWidget* makeDefinition();
     void showState();
     void noteEdits();
-    void toggle();
-    void remove();
-    void replaceUrl();
-    Reply<FlowInfo> adoptingTheAnswer();
 
     client::Flows& m_flows;
     FlowInfo m_flow;
@@ -60,9 +57,7 @@ private:
     QLineEdit* m_name;
     QLabel* m_state;
     QTabBar* m_tabBar;
-    QAction* m_poll;
-    QAction* m_toggle;
-    QAction* m_delete;
+    FlowActions* m_actions;
     QWidget* m_commands;
     Banner* m_condition;
     QString m_conditionText;

@@ -52,7 +52,7 @@ void Notifier::showLatest()
         connect(m_tray, &QSystemTrayIcon::messageClicked, this, [this] { emit clicked(m_shownFlow); });
     }
     // Some desktops read a notification as markup, and others would show its escapes.
-    m_tray->showMessage(m_shownFlow, text.replace('<', u'‹').replace('>', u'›'));
+    m_tray->showMessage(m_shownFlow, text.replace('<', u'‹').replace('>', u'›').replace('&', u'＆'));
 }
 
 } // namespace busbar::ui

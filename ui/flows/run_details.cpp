@@ -1,5 +1,6 @@
 #include "ui/flows/run_details.h"
 
+#include "ui/flows/flow_table.h"
 #include "ui/flows/flow_text.h"
 #include "ui/theme/icons.h"
 #include "ui/widgets/format.h"
@@ -77,11 +78,11 @@ RunDetails::RunDetails(QWidget* parent)
       m_facts(named(plainLabel({}, State::Muted), "runFacts", {})),
       m_trace(new QAction(icon("route"), tr("Trace"), this)), m_cancel(new QAction(icon("x"), tr("Cancel…"), this)),
       m_resubmit(new QAction(icon("rotate-ccw"), tr("Resubmit"), this)),
-      m_steps(named(newFlowTable({tr("Step"), tr("Status"), tr("Took"), tr("Note")}, {110, 115, 75}), "runSteps",
-                    tr("Steps"))),
+      m_steps(
+          newFlowTable("runSteps", tr("Steps"), {tr("Step"), tr("Status"), tr("Took"), tr("Note")}, {110, 115, 75})),
       m_tabs(named(new QTabWidget, "stepTabs", tr("The chosen step"))), m_input(newStepText("stepInput", tr("Input"))),
       m_output(newStepText("stepOutput", tr("Output"))),
-      m_attempts(named(newFlowTable({tr("Time"), tr("Outcome")}, {150}), "stepAttempts", tr("Attempts")))
+      m_attempts(newFlowTable("stepAttempts", tr("Attempts"), {tr("Time"), tr("Outcome")}, {150}))
 {
     m_facts->setWordWrap(true);
     m_facts->setTextInteractionFlags(Qt::TextSelectableByMouse);

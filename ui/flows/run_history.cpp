@@ -1,5 +1,6 @@
 #include "ui/flows/run_history.h"
 
+#include "ui/flows/flow_table.h"
 #include "ui/flows/flow_text.h"
 #include "ui/flows/run_details.h"
 #include "ui/widgets/empty_state.h"
@@ -9,6 +10,7 @@
 #include "ui/widgets/search_field.h"
 
 #include <QCheckBox>
+#include <QShortcut>
 #include <QSplitter>
 #include <QStackedWidget>
 #include <QTableWidget>
@@ -19,8 +21,8 @@ namespace busbar::ui {
 RunHistory::RunHistory(client::Flows& flows, QWidget* parent)
     : QWidget(parent), m_flows(flows), m_search(named(new SearchField, "runSearch", tr("Find runs"))),
       m_onlyFailed(named(new QCheckBox(tr("Failures")), "onlyFailedRuns", tr("Only runs in which a step failed"))),
-      m_table(named(newFlowTable({tr("Started"), tr("Status"), tr("Took"), tr("Message")}, {90, 130, 70}), "runs",
-                    tr("Runs"))),
+      m_table(
+          newFlowTable("runs", tr("Runs"), {tr("Started"), tr("Status"), tr("Took"), tr("Message")}, {90, 130, 70})),
       m_count(named(plainLabel({}, State::Muted), "runCount", {})), m_stack(new QStackedWidget),
       m_empty(named(new EmptyState("history"), "noRuns", {})), m_details(new RunDetails)
 {
@@ -51,6 +53,9 @@ RunHistory::RunHistory(client::Flows& flows, QWidget* parent)
 QWidget* RunHistory::makeList()
 {
     m_search->setPlaceholderText(tr("Run, message or interchange id"));
+    m_search->setToolTip(tr("Find runs by a whole id (Ctrl+Shift+F)"));
+    m_onlyFailed->setToolTip(m_onlyFailed->accessibleName());
+    new QShortcut(tr("Ctrl+Shift+F"), this, m_search, qOverload<>(&QWidget::setFocus));
     QToolButton* clear = named(iconButton("eraser", tr("Clear the history…")), "clearRuns", tr("Clear the history"));
     connect(clear, &QToolButton::clicked, this, &RunHistory::clearHistory);
     auto* tools = new QHBoxLayout;
@@ -141,8 +146,10 @@ void RunHistory::showRuns()
                          : tr("The latest %1. Search for older ones.").arg(countOf(std::ssize(m_runs), "run")));
 
     const FlowStep& trigger = m_flow.flow.trigger;
-    if (!m_search->text().isEmpty() || m_onlyFailed->isChecked()) {
-        m_empty->setText(tr("No run matches"), tr("An id must be whole."));
+    if (!m_search->text().isEmpty()) {
+        m_empty->setText(tr("No run matches"), tr("The search takes a whole id, not a part of one."));
+    } else if (m_onlyFailed->isChecked()) {
+        m_empty->setText(tr("No failures"), tr("No step has failed in the runs that are kept."));
     } else if (trigger.kind == StepKind::Request) {
         m_empty->setText(tr("No runs yet"), tr("Each POST to the URL above starts one."));
     } else {
@@ -160,8 +167,7 @@ void RunHistory::loadChosenRun()
     }
     m_flows.run(m_flow.flow.name, m_runs[std::max(m_table->currentRow(), 0)].id,
                 {this, [this, load](const Result<FlowRun>& run) {
-                     if (load == m_runLoads &&
-                         run.ok()) { // Otherwise it has left the history, and the list will say so.
+                     if (load == m_runLoads && run.ok()) { // The list will show that a run has left the history.
                          m_details->showRun(run.value());
                          m_stack->setCurrentWidget(m_details);
                      }

@@ -127,6 +127,7 @@ void StepForm::addRow(QFormLayout& form, const FlowField& field, const Catalog& 
     named(row.editor, field.key, field.label)->setAccessibleDescription(field.help);
     row.note->setObjectName(QString(field.key) + "Note");
     row.note->setWordWrap(true);
+    row.note->setMinimumWidth(1); // It may quote a long value.
     row.note->setAlignment(Qt::AlignTop);
     row.note->setContentsMargins(0, 0, 0, 4);
     addLabelled(form, field.label, row.editor, row.note);

@@ -33,22 +33,19 @@ QGridLayout* newPubSubGrid()
     return grid;
 }
 
-QWidget* scrollingTab(QLayout* first, QLayout* second)
+/// Returns the layout of a tab's content, which scrolls within `tab`.
+QVBoxLayout* scrollingColumn(QWidget* tab)
 {
     auto* content = new QWidget;
     auto* column = new QVBoxLayout(content);
     column->setContentsMargins(16, 10, 16, 14);
-    column->addLayout(first);
-    column->addLayout(second);
-    column->addStretch(1);
-    return scrolling(content);
+    tightLayout<QVBoxLayout>(tab)->addWidget(scrolling(content));
+    return column;
 }
 
 /// Its fields are named after the examples' keys, and filled in later.
 QWidget* examplesTab(const QString& sentence, const std::vector<PubSubExample>& examples)
 {
-    auto* introduction = new QVBoxLayout;
-    introduction->addWidget(pubSubSentence(sentence));
     QGridLayout* grid = newPubSubGrid();
     for (const PubSubExample& example : examples) {
         const int row = grid->rowCount() + 1;
@@ -63,7 +60,12 @@ QWidget* examplesTab(const QString& sentence, const std::vector<PubSubExample>& 
                 row + 1, 1);
         }
     }
-    return scrollingTab(introduction, grid);
+    auto* tab = new QWidget;
+    QVBoxLayout* column = scrollingColumn(tab);
+    column->addWidget(pubSubSentence(sentence));
+    column->addLayout(grid);
+    column->addStretch(1);
+    return tab;
 }
 
 } // namespace
@@ -107,9 +109,10 @@ QWidget* PubSubPage::makeContent()
     head->setContentsMargins(16, 14, 16, 0);
     head->setSpacing(6);
     head->addWidget(headingLabel("PubSub", 1.3));
-    head->addWidget(pubSubSentence(tr("The Invictus PubSub API. The user name is %1, and the password is either of the "
-                                      "namespace's keys.")
-                                       .arg(pubSubUserName)));
+    head->addWidget(
+        pubSubSentence(tr("Publish and subscribe over plain HTTP, as with the Invictus PubSub API. The user "
+                          "name is %1, and the password is either of these keys.")
+                           .arg(pubSubUserName)));
     head->addLayout(makeKeys());
     head->addWidget(m_tabBar);
 
@@ -153,15 +156,23 @@ QWidget* PubSubPage::makeSettings()
         setUnsavedEdits(m_form->isEdited());
         revert->setEnabled(hasUnsavedEdits());
         store->setEnabled(hasUnsavedEdits());
+        m_tabBar->setTabText(m_tabBar->count() - 1, hasUnsavedEdits() ? tr("Settings •") : tr("Settings"));
     });
 
-    auto* form = new QVBoxLayout;
-    form->addWidget(m_form);
-    auto* buttons = new QHBoxLayout;
+    auto* footer = new QWidget;
+    auto* buttons = new QHBoxLayout(footer);
+    buttons->setContentsMargins(16, 8, 16, 8);
     buttons->addStretch();
     buttons->addWidget(revert);
     buttons->addWidget(store);
-    return scrollingTab(form, buttons);
+
+    auto* tab = new QWidget;
+    QVBoxLayout* column = scrollingColumn(tab);
+    column->addWidget(m_form);
+    column->addStretch(1);
+    tab->layout()->addWidget(separatorLine());
+    tab->layout()->addWidget(footer);
+    return tab;
 }
 
 void PubSubPage::showEvent(QShowEvent* event)
@@ -198,7 +209,6 @@ void PubSubPage::showStatus(const client::PubSubStatus& status)
         m_content = makeContent();
         m_stack->addWidget(m_content);
         m_stack->setCurrentWidget(m_content);
-        chainTabOrder(m_content);
     }
     const auto fill = [this](const QString& name, const QString& text, const QString& secret) {
         if (auto* field = findChild<CopyField*>(name)) {

@@ -38,7 +38,7 @@ PubSubSettingsForm::PubSubSettingsForm(QWidget* parent)
     m_grid->setHorizontalSpacing(14);
     m_grid->setVerticalSpacing(8);
     m_grid->setColumnStretch(2, 1);
-    const QString thresholdHelp = tr("Content of more bytes than this travels through the blob store.");
+    const QString thresholdHelp = tr("In bytes. Larger content travels through the blob store.");
     m_v1Threshold = addLine("claimCheckBytes", tr("V1 claim check above"), thresholdHelp);
     m_v2Threshold = addLine("v2ClaimCheckBytes", tr("V2 claim check above"), thresholdHelp);
     m_v2Topic =

@@ -53,7 +53,7 @@ class FlowsPageTest : public QObject {
     {
         return m_explorer->window().findChild<QPlainTextEdit*>(name)->toPlainText();
     }
-    void screenshot(const QString& name) { screenshotBoth(m_explorer->window(), name); }
+    void screenshot(const QString& name) { m_explorer->screenshot(name); }
 
 private slots:
     void init()

@@ -59,7 +59,7 @@ private slots:
             QSKIP("It needs curl and a POSIX shell.");
         }
         QCOMPARE(copied("v1SwaggerUrl"), QString("http://localhost:%1/swagger/docs/v1").arg(m_broker->port()));
-        screenshotBoth(m_explorer->window(), "pubsub-v1");
+        m_explorer->screenshot("pubsub-v1");
         QVERIFY(run(copied("v1SubscribeCommand")).startsWith("HTTP/1.1 202"));
         QVERIFY(run(copied("v1PublishCommand")).startsWith("HTTP/1.1 202"));
         const Json messages = parseJson(run(copied("v1SubscribeCommand")).section("\r\n\r\n", 1).toUtf8());
@@ -73,7 +73,7 @@ private slots:
         QVERIFY(run(copied("v2AcknowledgeCommand")).endsWith("successfully."));
 
         chooseTab(2);
-        screenshotBoth(m_explorer->window(), "pubsub-blobs");
+        m_explorer->screenshot("pubsub-blobs");
         QVERIFY(run(copied("blobUploadCommand")).contains("sig="));
         const QString url = fromJson<QString>(parseJson(run(copied("blobLinksCommand")).toUtf8()).at("url"));
         QCOMPARE(run("curl '" + url + '\''), "{\"id\":7}");
@@ -109,7 +109,7 @@ private slots:
         m_explorer->click("v2RecoverDeferred");
         m_explorer->click("savePubSub");
         QVERIFY(bannerText(*m_explorer, "pubSubBanner").startsWith("V2 recovers after: "));
-        screenshotBoth(m_explorer->window(), "pubsub-settings");
+        m_explorer->screenshot("pubsub-settings");
 
         retype(m_explorer->find("v2RecoverAfter"), "5 min");
         m_explorer->click("savePubSub");
