@@ -7,12 +7,12 @@
 #include "ui/theme/icons.h"
 #include "ui/widgets/banner.h"
 #include "ui/widgets/copy_field.h"
+#include "ui/widgets/header_tab_bar.h"
 #include "ui/widgets/helpers.h"
 
 #include <QLineEdit>
 #include <QPushButton>
 #include <QStackedWidget>
-#include <QTabBar>
 #include <QToolButton>
 #include <QUrlQuery>
 
@@ -28,7 +28,7 @@ FlowView::FlowView(client::Flows& flows, const Catalog& catalog, QWidget* parent
     : QWidget(parent), m_flows(flows), m_title(named(headingLabel({}, 1.3), "flowTitle", {})),
       m_name(named(new QLineEdit, "flowName", tr("The flow's name"))),
       m_state(named(plainLabel({}, State::Muted), "flowState", {})),
-      m_tabBar(named(new QTabBar, "flowTabs", tr("Tabs"))), m_actions(new FlowActions(flows, this)),
+      m_tabBar(named(new HeaderTabBar, "flowTabs", tr("Tabs"))), m_actions(new FlowActions(flows, this)),
       m_commands(new QWidget), m_condition(named(new Banner, "flowCondition", {})),
       m_banner(named(new Banner, "flowBanner", {})),
       m_url(named(new CopyField(tr("Trigger URL"), 2), "triggerUrl", {})), m_stack(new QStackedWidget),
@@ -69,16 +69,13 @@ QLayout* FlowView::makeHeader()
     m_state->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
     m_name->setPlaceholderText(tr("Name"));
     m_name->setFixedWidth(260);
-    m_tabBar->setDrawBase(false);
-    m_tabBar->setExpanding(false);
-    m_tabBar->setUsesScrollButtons(false);
     m_tabBar->insertTab(runsTab, tr("Runs"));
     m_tabBar->insertTab(definitionTab, tr("Definition"));
     QToolButton* remove = named(actionButton(m_actions->removal()), "deleteFlow", tr("Delete the flow"));
     remove->setToolButtonStyle(Qt::ToolButtonIconOnly);
 
     auto* commands = tightLayout<QHBoxLayout>(m_commands);
-    commands->addWidget(m_tabBar, 0, Qt::AlignBottom);
+    commands->addWidget(m_tabBar);
     commands->addSpacing(14);
     commands->addWidget(named(actionButton(m_actions->poll()), "pollFlow", {}));
     commands->addWidget(named(actionButton(m_actions->toggle()), "toggleFlow", {}));
@@ -89,7 +86,7 @@ QLayout* FlowView::makeHeader()
     auto* row = new QHBoxLayout;
     row->setContentsMargins(12, 0, 6, 0);
     row->setSpacing(8);
-    row->addStrut(m_tabBar->sizeHint().height() + 8);
+    row->addStrut(m_tabBar->sizeHint().height());
     row->addWidget(picture);
     row->addWidget(m_title);
     row->addWidget(m_name);

@@ -32,6 +32,7 @@ RuleFromMessageDialog::RuleFromMessageDialog(Message message, QWidget* parent)
             list(part);
         }
     }
+    setMinimumWidth(fontMetrics().averageCharWidth() * 90);
     m_list->setFont(fixedFont());
     m_list->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
     m_list->setCurrentRow(0);
@@ -84,7 +85,7 @@ Message RuleFromMessageDialog::ticked() const
 void RuleFromMessageDialog::preview()
 {
     const SqlExpression sql = sqlMatching(ticked());
-    m_preview->setText(sql.text.left(500));
+    m_preview->setText(sql.text.isEmpty() ? tr("The filter appears here.") : sql.text.left(500));
     m_correlation->setEnabled(sql.text.isEmpty() || asCorrelation(sql));
     acceptButton().setEnabled(!sql.text.isEmpty());
 }

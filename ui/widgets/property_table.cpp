@@ -25,13 +25,14 @@ public:
                             cell = QPersistentModelIndex(index)](const QString& text) { model->setData(cell, text); };
         const QString text = index.data(Qt::EditRole).toString();
         if (index.column() == PropertyModel::Type) {
-            auto* types = new QComboBox(parent);
+            auto* types = named(new QComboBox(parent), {}, PropertyTable::tr("Type"));
             types->addItems(valueTypeNames());
             types->setCurrentText(text);
             connect(types, &QComboBox::currentTextChanged, types, write);
             return types;
         }
-        auto* line = new QLineEdit(parent);
+        auto* line =
+            named(new QLineEdit(parent), {}, index.model()->headerData(index.column(), Qt::Horizontal).toString());
         line->setMaxLength(std::numeric_limits<int>::max());
         line->setText(text);
         connect(line, &QLineEdit::textEdited, line, write);

@@ -1,6 +1,7 @@
 #include "client/flows/flows.h"
 #include "support/registry.h"
 #include "support/running_broker.h"
+#include "support/web_service.h"
 #include "tests/ui/messages/message_steps.h"
 
 #include <Qsci/qsciscintilla.h>
@@ -100,19 +101,18 @@ private slots:
     void staysTextInFlows()
     {
         const Explorer explorer(oneQueue());
+        WebService service;
+        service.answer = [](const WebService::Request&) { return WebService::Answer{400, markupText}; };
         client::Flows flows(*explorer.broker().control());
         Flow flow{.name = "caller", .steps = {FlowStep::of(StepKind::Http)}};
         flow.trigger.entity = "work";
-        flow.steps[0].name = markup;
-        // The broker's refusal repeats the path.
-        flow.steps[0].url =
-            QString("http://localhost:%1/_busbar/").arg(explorer.host().port()) + QUrl::toPercentEncoding(markup);
+        flow.steps[0].url = service.url("/");
         ask<FlowInfo>(flows, &client::Flows::create, flow);
         explorer.send("work", {markedUpMessage()});
         clickInTree(explorer, flow.name);
         UI_VERIFY(labelText(explorer, "flowState").endsWith("1 failed"));
         UI_COMPARE(columnOf(explorer.find<QTableView>("runs"), 3), QStringList{markup});
-        UI_COMPARE(columnOf(explorer.find<QTableView>("runSteps"), 0).back(), markup);
+        UI_VERIFY(explorer.find<QPlainTextEdit>("stepOutput")->toPlainText().contains(markup));
         explorer.screenshot("text-run");
         explorer.find<QTabBar>("flowTabs")->setCurrentIndex(1);
         retype(explorer.find("concurrency"), markup);
