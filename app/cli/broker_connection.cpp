@@ -1,5 +1,6 @@
 #include "cli/broker_connection.h"
 
+#include "cli/console.h"
 #include "client/azure/remote.h"
 #include "client/connect.h"
 #include "model/data_folder.h"
@@ -43,12 +44,16 @@ std::optional<QString> namedConnection(const Arguments& arguments)
 
 std::vector<Option> withClientOptions(std::vector<Option> options)
 {
-    options.push_back({"--connection", "STRING", "The broker (default: $BUSBAR_CONNECTION, else the local one)"});
-    options.push_back({"--data", "DIR", "Use the broker that runs on this data folder"});
-    options.push_back({"--remote", {}, "Use only Azure's protocols, even with a Busbar"});
-    options.push_back({"--ca-file", "FILE", "The same, trusting the certificates in this PEM file"});
-    options.push_back({"--unlock", {}, "Allow changes to a remote namespace, which is read-only otherwise"});
-    options.push_back({"--json", {}, "Print JSON"});
+    const auto add = [&](Option option) {
+        option.heading = "Connection options";
+        options.push_back(std::move(option));
+    };
+    options.push_back({"--json", {}, "Print JSON, one object a line"});
+    add({"--connection", "STRING", "The broker (default: $BUSBAR_CONNECTION, else the local one)"});
+    add({"--data", "DIR", "Use the broker that runs on this data folder"});
+    add({"--remote", {}, "Use only Azure's protocols, even with a Busbar"});
+    add({"--ca-file", "FILE", "Like --remote, trusting the certificates in this PEM file"});
+    add({"--unlock", {}, "Allow changes to a remote namespace, which is read-only otherwise"});
     return options;
 }
 
@@ -102,22 +107,47 @@ client::Diagnostics& BrokerConnection::diagnostics()
     return *m_namespace->diagnostics();
 }
 
-Error BrokerConnection::explained(const Error& error) const
+void BrokerConnection::noteIfTopic(const Address& source)
 {
-    if (m_isGuess && error.kind() == ErrorKind::Unreachable) {
-        return {error.kind(), error.message() + " Start one with 'busbar serve', or name one with --connection."};
-    }
-    if (m_isGuess && error.kind() == ErrorKind::Unauthorized) {
-        return {error.kind(), error.message() + " To use a secret key, give --data or --connection."};
-    }
-    for (const auto& [capability, advice] : {std::pair(client::Capability::Write, " Pass --unlock."),
-                                             std::pair(client::Capability::DirectResubmit, " Pass --through-topic.")}) {
-        const QString refusal = m_namespace ? m_namespace->whyNot(capability) : QString();
-        if (!refusal.isEmpty() && error.message().contains(refusal)) {
-            return {error.kind(), error.message() + advice};
+    try {
+        if (!source.isSubscription() &&
+            ask<EntityInfo>(&client::Namespace::entity, source.entity()).description.kind == EntityKind::Topic) {
+            printNote(
+                QString("%1 is a topic, which holds only scheduled messages. The others, and dead letters, are in "
+                        "%1/subscriptions/NAME.")
+                    .arg(source.name));
+        }
+    } catch (const Error& error) {
+        if (error.kind() != ErrorKind::Unauthorized) { // A key that may only listen does without the note.
+            throw;
         }
     }
-    return error;
+}
+
+QString BrokerConnection::adviceOn(const Error& error) const
+{
+    if (m_isGuess && error.kind() == ErrorKind::Unreachable) {
+        return " Start one with 'busbar serve' or the explorer, or name one with --connection.";
+    }
+    if (m_isGuess && error.kind() == ErrorKind::Unauthorized) {
+        return " Give the broker's folder as --data or, for a --memory broker, its --key in --connection.";
+    }
+    const auto refusalOf = [this](client::Capability capability) {
+        return m_namespace ? m_namespace->whyNot(capability) : QString();
+    };
+    // The quoted phrases are Azure's own, which SDKs match too.
+    const std::vector<std::pair<QString, const char*>> adviceByPhrase{
+        {refusalOf(client::Capability::Write), " Pass --unlock."},
+        {refusalOf(client::Capability::DirectResubmit), " Pass --through-topic."},
+        {"could not be found", " 'busbar list' shows the names, and 'busbar create' makes an entity."},
+        {"non-sessionful message receiver", " Pass --session ID or --any-session."},
+    };
+    for (const auto& [phrase, advice] : adviceByPhrase) {
+        if (!phrase.isEmpty() && error.message().contains(phrase)) {
+            return advice;
+        }
+    }
+    return {};
 }
 
 } // namespace busbar::cli

@@ -43,7 +43,7 @@ public:
             loop.exec();
         }
         if (!answer->ok()) {
-            throw explained(answer->error());
+            throw Error(answer->error().kind(), answer->error().message() + adviceOn(answer->error()));
         }
         return answer->value();
     }
@@ -67,6 +67,9 @@ public:
 
     bool wasInterrupted() const { return m_wasInterrupted; }
 
+    /// For a command that found no messages: if the source is a topic, says where they are.
+    void noteIfTopic(const Address& source);
+
 private:
     template <typename Facet>
     Facet& facet()
@@ -81,7 +84,7 @@ private:
     }
 
     client::Diagnostics& diagnostics();
-    Error explained(const Error& error) const;
+    QString adviceOn(const Error& error) const; ///< What to do about it on the command line; often empty.
 
     std::shared_ptr<client::Namespace> m_namespace;
     bool m_wasInterrupted = false;

@@ -27,7 +27,10 @@ struct Option {
     QString valueName; ///< Empty for a flag or a positional.
     QString help;
     Use use = Use::Optional;
-    QString shortName; ///< `-n`
+    QString shortName;           ///< `-n`
+    QString heading = "Options"; ///< Of its table in `--help`.
+
+    bool isPositional() const { return !name.startsWith('-'); }
 };
 
 /// What the user gave, by Option::name.
@@ -94,11 +97,13 @@ std::vector<Option> joined(std::initializer_list<std::vector<Option>> lists);
 /// A command or a group of them. To add one, write a function that returns it and list it in main.cpp.
 struct Command {
     QString name;
-    QString summary; ///< One line.
-    QString details; ///< Shown after the options in `--help`: notes and examples.
+    QString summary;      ///< One line.
+    QString details;      ///< Notes, shown after the options in `--help`.
+    QStringList examples; ///< Whole command lines.
     std::vector<Option> options;
     std::function<ExitStatus(const Arguments&)> run; ///< Empty for a group.
     std::vector<Command> subcommands;
+    QString heading = "Commands"; ///< Of its table in its group's `--help`.
 };
 
 /// Parses the arguments (without the program's name), runs the command they name and reports its Error.

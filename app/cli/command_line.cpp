@@ -1,6 +1,7 @@
 // The only file that includes CLI11, which is slow to compile.
 #include "cli/command.h"
 #include "cli/console.h"
+#include "cli/help.h"
 #include "model/version.h"
 
 #include <CLI/App.hpp>
@@ -10,47 +11,33 @@
 namespace busbar::cli {
 namespace {
 
-/// Shows an option as `--port N ...` rather than with CLI11's notes on types and counts.
-class HelpFormatter : public CLI::Formatter {
-public:
-    std::string make_option_opts(const CLI::Option* option) const override
-    {
-        const std::string value = option->get_type_name();
-        const bool repeats = option->get_multi_option_policy() == CLI::MultiOptionPolicy::TakeAll;
-        return (value.empty() ? "" : ' ' + value) + (repeats ? " ..." : "");
-    }
-};
-
+/// CLI11 only sorts the words. Help, and the checks in argumentsOf(), are our own, to be in plainer words.
 void declareOption(CLI::App& parser, const Option& option)
 {
-    const bool isPositional = !option.name.startsWith('-');
     const std::string names =
         (option.shortName.isEmpty() ? option.name : option.shortName + ',' + option.name).toStdString();
-    const std::string help = option.help.toStdString();
-    if (!isPositional && option.valueName.isEmpty()) {
-        parser.add_flag(names, help)->disable_flag_override();
-        return;
-    }
-    CLI::Option* declared = parser.add_option(names, CLI::callback_t(), help);
-    declared->type_name(option.valueName.toStdString())->required(option.use == Option::Use::Required);
-    if (option.use == Option::Use::Repeated) {
-        declared->take_all()->allow_extra_args(isPositional);
+    if (!option.isPositional() && option.valueName.isEmpty()) {
+        parser.add_flag(names)->disable_flag_override();
     } else {
-        declared->take_last(); // argumentsOf() refuses a repeat, in plainer words.
+        const bool takesTheRest = option.isPositional() && option.use == Option::Use::Repeated;
+        parser.add_option(names, CLI::callback_t(), std::string())->take_all()->allow_extra_args(takesTheRest);
     }
 }
 
 void declareCommand(CLI::App& parser, const Command& command)
 {
-    parser.footer(command.details.toStdString());
     parser.require_subcommand(0, 1);
     for (const Option& option : command.options) {
         declareOption(parser, option);
     }
     for (const Command& subcommand : command.subcommands) {
-        CLI::App* child = parser.add_subcommand(subcommand.name.toStdString(), subcommand.summary.toStdString());
-        declareCommand(*child->group("Commands"), subcommand);
+        declareCommand(*parser.add_subcommand(subcommand.name.toStdString()), subcommand);
     }
+}
+
+const Command& subcommandOf(const Command& command, const CLI::App& parser)
+{
+    return *std::ranges::find(command.subcommands, QString::fromStdString(parser.get_name()), &Command::name);
 }
 
 /// The innermost command that the arguments name.
@@ -66,9 +53,8 @@ Chosen chosenCommand(const CLI::App& parser, const Command& program)
     Chosen chosen{&parser, &program, program.name};
     while (!chosen.parser->get_subcommands().empty()) {
         chosen.parser = chosen.parser->get_subcommands().front();
-        const QString name = QString::fromStdString(chosen.parser->get_name());
-        chosen.command = &*std::ranges::find(chosen.command->subcommands, name, &Command::name);
-        chosen.path += ' ' + name;
+        chosen.command = &subcommandOf(*chosen.command, *chosen.parser);
+        chosen.path += ' ' + chosen.command->name;
         for (const Option& option : chosen.command->options) {
             for (const std::string& value : chosen.parser->get_option(option.name.toStdString())->results()) {
                 chosen.given[option.name] += QString::fromStdString(value);
@@ -84,24 +70,33 @@ Arguments argumentsOf(const Chosen& chosen)
         if (option.use != Option::Use::Repeated && chosen.given.value(option.name).size() > 1) {
             throw UsageError(option.name + " may be given only once.");
         }
+        if (option.use == Option::Use::Required && !chosen.given.contains(option.name)) {
+            throw UsageError(QString("%1 is missing. %2.").arg(option.name, option.help));
+        }
     }
     return Arguments(chosen.given);
 }
 
-QString helpFor(const Chosen& chosen)
+/// Why the first word that nothing took is wrong.
+QString leftOverMistake(const CLI::App& parser, const Command& command)
 {
-    return QString::fromStdString(chosen.parser->help(chosen.path.section(' ', 0, -2).toStdString())).trimmed();
+    std::vector<std::string> words = parser.remaining();
+    std::erase(words, "--");
+    if (!words.empty()) {
+        return unknownWordMistake(command, QString::fromStdString(words.front()));
+    }
+    const CLI::App& below = *parser.get_subcommands().at(0);
+    return leftOverMistake(below, subcommandOf(command, below));
 }
 
-QString unexpectedArgument(const Chosen& chosen, const CLI::ExtrasError& error)
+/// `help send` is `send --help`, and `version` is `--version`.
+QStringList withQuestionAsOption(QStringList arguments)
 {
-    const std::vector<std::string> extras = chosen.parser->remaining();
-    if (extras.empty() || extras.front().starts_with('-') || chosen.command->subcommands.empty()) {
-        return error.what();
+    if (arguments.value(0) == u"help" || arguments.value(0) == u"version") {
+        const QString question = arguments.takeFirst();
+        arguments += "--" + question;
     }
-    QStringList names;
-    std::ranges::transform(chosen.command->subcommands, std::back_inserter(names), &Command::name);
-    return QString("'%1' is not one of %2.").arg(QString::fromStdString(extras.front()), names.join(", "));
+    return arguments;
 }
 
 ExitStatus parseAndRun(CLI::App& parser, const Command& program, const QStringList& arguments)
@@ -112,19 +107,25 @@ ExitStatus parseAndRun(CLI::App& parser, const Command& program, const QStringLi
     try {
         parser.parse(lastFirst);
     } catch (const CLI::CallForHelp&) {
-        printLine(helpFor(chosenCommand(parser, program)));
+        const Chosen chosen = chosenCommand(parser, program);
+        printLine(helpText(*chosen.command, chosen.path));
         return ExitStatus::Success;
     } catch (const CLI::CallForVersion&) {
         printLine(program.name + ' ' + version());
         return ExitStatus::Success;
-    } catch (const CLI::ExtrasError& error) {
-        throw UsageError(unexpectedArgument(chosenCommand(parser, program), error));
+    } catch (const CLI::ExtrasError&) {
+        throw UsageError(leftOverMistake(parser, program));
+    } catch (const CLI::ArgumentMismatch& error) {
+        // Only the last word can lack its value, since an option takes whatever follows it.
+        const QString said = error.what();
+        throw UsageError(said.endsWith(u"missing") ? arguments.last() + " needs a value."
+                                                   : QString("--%1 takes no value.").arg(said.section(' ', 0, 0)));
     } catch (const CLI::ParseError& error) {
         throw UsageError(error.what());
     }
     const Chosen chosen = chosenCommand(parser, program);
     if (!chosen.command->run) {
-        printNote(helpFor(chosen));
+        printNote(helpText(*chosen.command, chosen.path));
         return ExitStatus::BadUsage;
     }
     return chosen.command->run(argumentsOf(chosen));
@@ -134,17 +135,11 @@ ExitStatus parseAndRun(CLI::App& parser, const Command& program, const QStringLi
 
 ExitStatus runCommandLine(const Command& program, const QStringList& arguments)
 {
-    CLI::App parser(program.summary.toStdString(), program.name.toStdString());
-    const auto formatter = std::make_shared<HelpFormatter>();
-    formatter->column_width(32);
-    formatter->label("SUBCOMMAND", "COMMAND");
-    formatter->label("Positionals", "Arguments");
-    parser.formatter(formatter);
-    parser.set_help_flag("-h,--help", "Show this help");
-    parser.set_version_flag("--version", std::string(), "Show the version");
+    CLI::App parser;
+    parser.set_version_flag("--version", std::string());
     declareCommand(parser, program);
     try {
-        return parseAndRun(parser, program, arguments);
+        return parseAndRun(parser, program, withQuestionAsOption(arguments));
     } catch (const UsageError& error) {
         const QString path = chosenCommand(parser, program).path;
         printNote(QString("%1: %2\nSee '%1 --help'.").arg(path, error.message()));

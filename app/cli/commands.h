@@ -6,6 +6,8 @@ namespace busbar::cli {
 
 Command serveCommand();
 Command listCommand();
+Command createCommand();
+Command deleteCommand();
 Command sendCommand();
 Command peekCommand();
 Command receiveCommand();
@@ -27,5 +29,6 @@ Command resetCommand();
 Command keysCommand();
 Command topologyCommand();
 Command rulesCommand();
+Command flowsCommand();
 
 } // namespace busbar::cli

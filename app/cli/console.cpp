@@ -1,11 +1,17 @@
 #include "cli/console.h"
 
 #include <QFile>
+#include <QRegularExpression>
 #include <QSaveFile>
 
 #include <cstdio>
 
 namespace busbar::cli {
+namespace {
+
+constexpr qsizetype maxInputMebibytes = 200; // Room for the largest message in Base64.
+
+} // namespace
 
 void writeOutput(QByteArrayView bytes)
 {
@@ -28,7 +34,9 @@ void printJsonLine(const Json& json)
 
 void printNote(const QString& text)
 {
-    std::fputs((text.toUtf8() + '\n').constData(), stderr);
+    static const QRegularExpression obeyed(R"([^\P{Cc}\t\n])");
+    const QByteArray line = QString(text).replace(obeyed, QString(QChar::ReplacementCharacter)).toUtf8() + '\n';
+    std::fputs(line.constData(), stderr);
 }
 
 void printWarning(const QString& text)
@@ -38,11 +46,23 @@ void printWarning(const QString& text)
 
 QByteArray readInput(const QString& path)
 {
+    if (path.isEmpty()) {
+        throw UsageError("The file's name is empty.");
+    }
     QFile file(path);
     if (!(path == "-" ? file.open(stdin, QIODevice::ReadOnly) : file.open(QIODevice::ReadOnly))) {
         throw Error(ErrorKind::InvalidArgument, QString("Cannot read %1: %2.").arg(path, file.errorString()));
     }
-    return file.readAll();
+    QByteArray bytes;
+    for (QByteArray part; !(part = file.read(1 << 20)).isEmpty();) {
+        if (bytes.size() + part.size() > maxInputMebibytes << 20) {
+            throw Error(ErrorKind::InvalidArgument,
+                        QString("%1 is larger than %2 MiB.")
+                            .arg(path == "-" ? "Standard input" : path, QString::number(maxInputMebibytes)));
+        }
+        bytes += part;
+    }
+    return bytes;
 }
 
 void writeFile(const QString& path, QByteArrayView bytes)

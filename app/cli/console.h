@@ -2,6 +2,7 @@
 
 #include "cli/command.h"
 #include "model/json.h"
+#include "topology/text.h"
 
 namespace busbar::cli {
 
@@ -10,12 +11,24 @@ void writeOutput(QByteArrayView bytes);
 void printLine(const QString& text = {});
 void printJsonLine(const Json& json);
 
-/// These write to standard error.
+/// These write to standard error. They often quote a file or a message, so a terminal's escapes are left out.
 void printNote(const QString& text);
 void printWarning(const QString& text);
 
-/// A file's bytes; `-` is standard input. Throws Error.
+/// A file's bytes; `-` is standard input. Throws Error, also for more than any message holds.
 QByteArray readInput(const QString& path);
+
+/// A file's JSON, as editors and shells save it, through `convert`. Throws Error, naming the file.
+template <typename Convert>
+auto readJsonFile(const QString& path, Convert convert)
+{
+    const QByteArray bytes = readInput(path);
+    try {
+        return convert(topology::parseUntidyJson(topology::decodeText(bytes)));
+    } catch (const Error& error) {
+        throw error.within(path);
+    }
+}
 
 /// Replaces a file whole or not at all; `-` is standard output. Throws Error.
 void writeFile(const QString& path, QByteArrayView bytes);

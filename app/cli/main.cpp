@@ -1,10 +1,39 @@
 #include "cli/commands.h"
-#include "cli/flows_command.h"
 #include "cli/platform.h"
 #include "model/event_dispatcher.h"
 
 #include <QCoreApplication>
 #include <QThread>
+
+namespace busbar::cli {
+namespace {
+
+Command programCommand()
+{
+    Command program{
+        .name = "busbar",
+        .summary = "Azure Service Bus on a developer's desk.",
+        .details = "'busbar help COMMAND' explains one. Exit status: 0 success, 1 failure or findings, 2 bad usage.",
+        .examples = {"busbar serve    # and then, in another terminal:", "busbar create queue invoices",
+                     "busbar send invoices hello", "busbar receive invoices"},
+    };
+    const auto add = [&](const QString& heading, std::vector<Command> commands) {
+        for (Command& command : commands) {
+            command.heading = heading;
+            program.subcommands.push_back(std::move(command));
+        }
+    };
+    add("Broker commands", {serveCommand(), listCommand(), createCommand(), deleteCommand(), topologyCommand(),
+                            rulesCommand(), flowsCommand(), keysCommand()});
+    add("Message commands", {sendCommand(), peekCommand(), receiveCommand(), searchCommand(), deadLettersCommand(),
+                             resubmitCommand(), purgeCommand(), messagesCommand(), sessionsCommand()});
+    add("Diagnostic commands", {traceCommand(), activityCommand(), clientsCommand(), requestsCommand()});
+    add("Test commands", {clockCommand(), faultCommand(), resetCommand()});
+    return program;
+}
+
+} // namespace
+} // namespace busbar::cli
 
 int main(int argc, char** argv)
 {
@@ -13,15 +42,5 @@ int main(int argc, char** argv)
     prepareStandardStreams();
     busbar::installEventDispatcher(*QThread::currentThread());
     const QCoreApplication application(argc, argv);
-    const Command program{
-        .name = "busbar",
-        .summary = "Azure Service Bus on a developer's desk.",
-        .details = "Exit status: 0 success, 1 failure or findings, 2 bad usage.",
-        .subcommands = {serveCommand(),    listCommand(),        sendCommand(),     peekCommand(),    receiveCommand(),
-                        searchCommand(),   deadLettersCommand(), resubmitCommand(), purgeCommand(),   messagesCommand(),
-                        sessionsCommand(), traceCommand(),       activityCommand(), clientsCommand(), requestsCommand(),
-                        clockCommand(),    faultCommand(),       resetCommand(),    keysCommand(),    topologyCommand(),
-                        rulesCommand(),    flowsCommand()},
-    };
-    return static_cast<int>(runCommandLine(program, QCoreApplication::arguments().mid(1)));
+    return static_cast<int>(runCommandLine(programCommand(), QCoreApplication::arguments().mid(1)));
 }

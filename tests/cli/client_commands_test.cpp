@@ -4,6 +4,7 @@
 #include "support/shop.h"
 #include "topology/files.h"
 
+#include <QStringEncoder>
 #include <QTest>
 
 using namespace busbar;
@@ -58,6 +59,8 @@ private slots:
         const QByteArray text = run({"peek", "invoices"}).output;
         QVERIFY2(!text.contains('\x1B') && text.contains(body.toBase64()), text);
         QCOMPARE(run({"receive", "invoices", "--body"}).output, body);
+        const QByteArray errors = run({"send", "invoices", "--ttl", "\x1B[2J"}).errors;
+        QVERIFY2(errors.contains("[2J") && !errors.contains('\x1B'), errors);
     }
 
     void anUnmatchedMessageIsMadeVisible()
@@ -68,6 +71,32 @@ private slots:
         QVERIFY(run({"send", "orders", "-p", "region=EU", "--json"}).jsonLines().at(0)["dropped"] == false);
         const QByteArray table = run({"list"}).output.simplified();
         QVERIFY2(table.contains("orders topic - 0 - 1 orders/subscriptions/eu subscription 1 - 0 -"), table);
+    }
+
+    void aNumberGivenAsTextIsPointedOut()
+    {
+        const ProgramRun sent = run({"send", "invoices", "-p", "total=2.5", "-p", "zip=01234", "-p", "id:string=7"});
+        QCOMPARE(sent.status, 0);
+        QCOMPARE(sent.errors.count('\n'), 1);
+        QVERIFY2(sent.errors.contains("total:double=2.5"), sent.errors);
+    }
+
+    void lookingForMessagesInATopicSaysWhereTheyAre()
+    {
+        for (const char* command : {"peek", "search", "dead-letters", "purge"}) {
+            QVERIFY2(run({command, "orders"}).errors.contains("orders/subscriptions/NAME"), command);
+            QVERIFY2(!run({command, "invoices"}).errors.contains("topic"), command);
+        }
+    }
+
+    void aMessageFileIsReadAsPowerShellSavesIt()
+    {
+        QStringEncoder utf16(QStringEncoder::Utf16LE, QStringEncoder::Flag::WriteBom);
+        const QByteArray file = utf16(QString("{\"subject\": \"Größe\",\r\n}\r\n"));
+        QCOMPARE(run({"send", "invoices", "--template", "-"}, file).status, 0);
+        QVERIFY(run({"peek", "invoices"}).output.contains("Größe"));
+        const QStringList explain{"rules", "explain", "--filter", "sys.Label = 'Größe'", "--message", "-", "--json"};
+        QVERIFY(test::runBusbar(explain, file).jsonLines().at(0)["verdict"] == "true");
     }
 
     void peekPagesAndSaysWhenMoreFollow()
@@ -180,8 +209,20 @@ private slots:
         row("peek absent", 1, "absent");
         row("send invoices --file absent.txt", 1, "absent.txt");
         row("resubmit invoices 7", 1, "lacks 1 of the numbers");
-        row("sned invoices", 2, "'sned' is not one of serve");
-        row("peek", 2, "ENTITY");
+#ifdef Q_OS_LINUX
+        row("send invoices --file /dev/zero", 1, "larger than 200 MiB");
+#endif
+        row("send absent", 1, "'busbar create' makes");
+        row("receive chats", 1, "--any-session");
+        row("sned invoices", 2, "There is no command 'sned'. Did you mean send?");
+        row("topology aply x", 2, "Did you mean apply?");
+        row("list --jsn", 2, "There is no option '--jsn'. Did you mean --json?");
+        row("send invoices --body-file=x", 2, "Did you mean --file?");
+        row("list --json=no", 2, "--json takes no value.");
+        row("--json list", 2, "Put --json after the command.");
+        row("send invoices hello world", 2, "'world' is one argument too many");
+        row("peek", 2, "ENTITY is missing");
+        row("messages move invoices --all", 2, "--to is missing");
         row("peek invoices --count 0", 2, "--count");
         row("peek invoices --count 2 --all", 2, "together");
         row("peek invoices --json --body", 2, "together");
@@ -207,6 +248,8 @@ private slots:
         const ProgramRun help = test::runBusbar({"topology", "export", "--help"});
         QCOMPARE(help.status, 0);
         QVERIFY2(help.output.contains("Usage: busbar topology export"), help.output);
+        QCOMPARE(test::runBusbar({"help", "topology", "export"}).output, help.output);
+        QVERIFY(test::runBusbar({"peek", "invoices", "--count"}).errors.contains("--count needs a value."));
         QCOMPARE(test::runBusbar({}).status, 2);
         QCOMPARE(test::runBusbar({"topology"}).status, 2);
         QCOMPARE(test::runBusbar({"serve", "--memory", "--data", "x", "--port", "0"}).status, 2);

@@ -67,7 +67,7 @@ private slots:
         const ProgramRun second = runBusbar({"serve", "--port", "0", "--data", data()});
         QCOMPARE(second.status, 1);
         QCOMPARE(second.output, "");
-        QVERIFY2(second.errors.contains(data().toUtf8()), second.errors);
+        QVERIFY2(second.errors.contains(data().toUtf8()) && second.errors.contains("--data"), second.errors);
         QCOMPARE(runBusbar({"list", "--data", data()}).status, 0);
     }
 
@@ -78,7 +78,7 @@ private slots:
         const QByteArray port = QByteArray::number(other.serverPort());
         const ProgramRun run = runBusbar({"serve", "--memory", "--port", port});
         QCOMPARE(run.status, 1);
-        QVERIFY2(run.errors.contains(port), run.errors);
+        QVERIFY2(run.errors.contains(port) && run.errors.contains("--port"), run.errors);
     }
 
     void aBadTopologyStopsItBeforeAnythingIsWritten()

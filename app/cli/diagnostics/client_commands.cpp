@@ -77,6 +77,8 @@ Command clientsCommand()
     return {
         .name = "clients",
         .summary = "Show the connected AMQP clients and their links",
+        .details = "A receiver's credit is how many more messages it has asked for: at 0 it gets none.",
+        .examples = {"busbar clients"},
         .options = withClientOptions({}),
         .run = runClients,
     };
@@ -87,6 +89,7 @@ Command requestsCommand()
     return {
         .name = "requests",
         .summary = "Show the latest HTTP requests, with their secrets masked",
+        .examples = {"busbar requests --count 5", "busbar requests --curl 12"},
         .options = withClientOptions({
             {"--count", "N", "The latest so many (default: 20)", Option::Use::Optional, "-n"},
             {"--curl", "ID", "Print one of them as a curl command"},

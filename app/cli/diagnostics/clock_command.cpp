@@ -69,6 +69,7 @@ Command clockCommand()
     const Command show{
         .name = "show",
         .summary = "Show the broker's time (the default)",
+        .examples = {"busbar clock show --json"},
         .options = withClientOptions({}),
         .run = runShowClock,
     };
@@ -76,9 +77,8 @@ Command clockCommand()
         .name = "advance",
         .summary = "Move the broker's clock forward",
         .details = "Everything stored ages at once: locks and messages expire, and scheduled messages arrive.\n"
-                   "It cannot be undone. Times that SDKs see stay on the wall clock.\n\n"
-                   "Example:\n"
-                   "  busbar clock advance 90d",
+                   "It cannot be undone. Times that SDKs see stay on the wall clock.",
+        .examples = {"busbar clock advance 90d"},
         .options = withClientOptions({{"DURATION", {}, "Such as 30s, 1h30min or 14d", Option::Use::Required},
                                       {"--dry-run", {}, "Say what would expire, and change nothing"}}),
         .run = runAdvanceClock,
@@ -87,18 +87,21 @@ Command clockCommand()
         .name = "pause",
         .summary = "Stop the clock, so that no lock or message expires",
         .details = "Locks then outlast a breakpoint. A paused clock can still be advanced.",
+        .examples = {"busbar clock pause"},
         .options = show.options,
         .run = std::bind_front(runPauseClock, true),
     };
     const Command resume{
         .name = "resume",
         .summary = "Let the clock run on from where it stopped",
+        .examples = {"busbar clock resume"},
         .options = show.options,
         .run = std::bind_front(runPauseClock, false),
     };
     return {
         .name = "clock",
         .summary = "Show, advance or pause the broker's clock",
+        .examples = {"busbar clock", "busbar clock advance 90d"},
         .options = show.options,
         .run = show.run,
         .subcommands = {show, advance, pause, resume},

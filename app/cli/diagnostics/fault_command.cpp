@@ -81,22 +81,22 @@ Command faultCommand()
     const Command list{
         .name = "list",
         .summary = "Show the faults and how often each has struck (the default)",
+        .examples = {"busbar fault list"},
         .options = withClientOptions({}),
         .run = runListFaults,
     };
     const Command add{
         .name = "add",
         .summary = "Make clients' calls fail or wait",
-        .details = "Faults strike SDK, REST and PubSub clients, and end with the broker's process.\n\n"
-                   "Examples:\n"
-                   "  busbar fault add server-busy orders --on send --count 3\n"
-                   "  busbar fault add latency invoices --delay 2s --share 25%",
+        .details = "Faults strike SDK, REST and PubSub clients, and end with the broker's process.",
+        .examples = {"busbar fault add server-busy orders --on send --count 3",
+                     "busbar fault add latency invoices --delay 2s --share 25%"},
         .options = withClientOptions({
             {"KIND", {}, "server-busy, lock-lost, latency or drop-connection", Option::Use::Required},
             {"ENTITY", {}, "A queue, a subscription, or a topic with its subscriptions (default: all)"},
-            {"--on", "CALL", "Only send, receive or settle", Option::Use::Repeated},
+            {"--on", "CALL", "Only these calls: send, receive or settle (default: all)", Option::Use::Repeated},
             {"--count", "N", "Strike this many times (default: until it is removed)", Option::Use::Optional, "-n"},
-            {"--share", "SHARE", "Strike this share of the calls, evenly spread, such as 25%"},
+            {"--share", "SHARE", "Strike this share of the calls, evenly spread (default: 100%)"},
             {"--delay", "DURATION", "For latency: how late the answer comes"},
         }),
         .run = runAddFault,
@@ -104,14 +104,19 @@ Command faultCommand()
     const Command remove{
         .name = "remove",
         .summary = "Remove one fault",
+        .examples = {"busbar fault remove 1"},
         .options = withClientOptions({{"ID", {}, "From 'busbar fault list'", Option::Use::Required}}),
         .run = runRemoveFault,
     };
-    const Command clear{
-        .name = "clear", .summary = "Remove every fault", .options = list.options, .run = runClearFaults};
+    const Command clear{.name = "clear",
+                        .summary = "Remove every fault",
+                        .examples = {"busbar fault clear"},
+                        .options = list.options,
+                        .run = runClearFaults};
     return {
         .name = "fault",
         .summary = "Inject faults: server busy, lock lost, latency, a dropped connection",
+        .examples = {"busbar fault add server-busy orders --count 3", "busbar fault clear"},
         .options = list.options,
         .run = list.run,
         .subcommands = {list, add, remove, clear},

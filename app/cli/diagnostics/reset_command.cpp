@@ -23,6 +23,7 @@ Command resetCommand()
         .summary = "Empty every entity, and keep the topology",
         .details = "Messages, locks, schedules, session states, duplicate history and the trace go, in one step.\n"
                    "The clock and the faults stay as they are.",
+        .examples = {"busbar reset"},
         .options = withClientOptions({}),
         .run = runReset,
     };

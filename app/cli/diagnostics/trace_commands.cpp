@@ -109,9 +109,8 @@ Command traceCommand()
     return {
         .name = "trace",
         .summary = "Show what happened to a message, and to those related to it",
-        .details = "The trace is kept in memory and is bounded. The exit status is 1 if it holds no such message.\n\n"
-                   "Example:\n"
-                   "  busbar trace order-4711",
+        .details = "The trace is kept in memory and is bounded. The exit status is 1 if it holds no such message.",
+        .examples = {"busbar trace order-4711"},
         .options = withClientOptions({
             {"ID",
              {},
@@ -128,6 +127,7 @@ Command activityCommand()
     return {
         .name = "activity",
         .summary = "Show what happened to messages lately",
+        .examples = {"busbar activity orders --problems"},
         .options = withClientOptions({
             {"ENTITY", {}, "A queue, a subscription, or a topic with its subscriptions (default: all)"},
             {"--problems", {}, "Only refusals, drops, lost locks, dead letters and the like"},

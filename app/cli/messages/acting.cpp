@@ -204,6 +204,8 @@ ExitStatus actAndReport(const Arguments& arguments, const Address& source, Actio
     }
     if (report.progress.rest) {
         printNote(QString("Stopped with %1 not looked at.").arg(counted(report.progress.remaining, "message")));
+    } else if (report.done.total() == 0 && report.kept.empty()) {
+        broker.noteIfTopic(source);
     }
     return report.kept.empty() && !report.progress.rest ? ExitStatus::Success : ExitStatus::Failure;
 }

@@ -1,8 +1,8 @@
 #include "cli/broker_connection.h"
 #include "cli/commands.h"
 #include "cli/console.h"
-#include "cli/message_options.h"
 #include "cli/messages/acting.h"
+#include "cli/messages/message_options.h"
 #include "cli/messages/selection_options.h"
 
 namespace busbar::cli {
@@ -72,9 +72,16 @@ ExitStatus runAction(ActionKind kind, const Arguments& arguments)
     return actAndReport(arguments, selectedSourceOf(arguments), request);
 }
 
-Command actionCommand(ActionKind kind, const QString& name, const QString& summary, const Options& own = {})
+Command actionCommand(ActionKind kind, const QString& name, const QString& summary, const QString& example,
+                      const Options& own = {})
 {
-    return {.name = name, .summary = summary, .options = actionOptions(own), .run = std::bind_front(runAction, kind)};
+    return {.name = name,
+            .summary = summary,
+            .details = "Choose the messages by number, by conditions, or with --all.\n"
+                       "A message that must be kept is reported, and makes the exit status 1.",
+            .examples = {QString("busbar messages %1 %2").arg(name, example)},
+            .options = actionOptions(own),
+            .run = std::bind_front(runAction, kind)};
 }
 
 ExitStatus runResubmit(const Arguments& arguments)
@@ -104,11 +111,9 @@ Command resubmitCommand()
         .name = "resubmit",
         .summary = "Put dead letters back on their queue or subscription",
         .details = "Rules and duplicate detection do not run again, and no other subscription gets a copy.\n"
-                   "With --through-topic they do, and a dead letter that would reach nobody is kept.\n\n"
-                   "Examples:\n"
-                   "  busbar resubmit orders/subscriptions/billing --all\n"
-                   "  busbar resubmit invoices 12 15\n"
-                   "  busbar resubmit invoices --reason BadRegion --action \"SET region = 'EU'\" --dry-run",
+                   "With --through-topic they do, and a dead letter that would reach nobody is kept.",
+        .examples = {"busbar resubmit orders/subscriptions/billing --all", "busbar resubmit invoices 12 15",
+                     "busbar resubmit invoices --reason BadRegion --action \"SET region = 'EU'\" --dry-run"},
         .options = actionOptions(joined(
             {{reasonOption(), {"--through-topic", {}, "Send them to the subscription's topic"}}, changeOptions()})),
         .run = runResubmit,
@@ -120,10 +125,9 @@ Command purgeCommand()
     return {
         .name = "purge",
         .summary = "Delete the messages of a queue or subscription",
-        .details = "As on Azure, locked, deferred and scheduled messages stay, unless --state or --all names them.\n\n"
-                   "Examples:\n"
-                   "  busbar purge orders/subscriptions/billing --dead-letters\n"
-                   "  busbar purge invoices --state deferred --state scheduled",
+        .details = "As on Azure, locked, deferred and scheduled messages stay, unless --state or --all names them.",
+        .examples = {"busbar purge orders/subscriptions/billing --dead-letters",
+                     "busbar purge invoices --state deferred --state scheduled"},
         .options = withClientOptions(joined({{entityOption("A queue or subscription"),
                                               deadLettersOption(),
                                               stateOption(),
@@ -145,18 +149,21 @@ Command messagesCommand()
     return {
         .name = "messages",
         .summary = "Delete, dead-letter, move, copy, activate, export or import messages",
-        .details = "Examples:\n"
-                   "  busbar messages delete invoices 12 20-30\n"
-                   "  busbar messages move invoices --filter \"region = 'US'\" --to invoices-us\n"
-                   "  busbar messages export invoices invoices.jsonl",
-        .subcommands = {actionCommand(ActionKind::Delete, "delete", "Delete chosen messages", ofDeadLetters),
+        .examples = {"busbar messages delete invoices 12 20-30",
+                     "busbar messages move invoices --filter \"region = 'US'\" --to invoices-us",
+                     "busbar messages export invoices invoices.jsonl"},
+        .subcommands = {actionCommand(ActionKind::Delete, "delete", "Delete chosen messages", "invoices 12 20-30",
+                                      ofDeadLetters),
                         actionCommand(ActionKind::DeadLetter, "dead-letter", "Dead-letter chosen messages",
-                                      deadLettering),
-                        actionCommand(ActionKind::Move, "move", "Move chosen messages to another entity", relocating),
-                        actionCommand(ActionKind::Copy, "copy", "Copy chosen messages to an entity", relocating),
-                        actionCommand(ActionKind::CancelSchedule, "cancel", "Cancel scheduled messages"),
+                                      "invoices 12 --set-reason Poison", deadLettering),
+                        actionCommand(ActionKind::Move, "move", "Move chosen messages to another entity",
+                                      "invoices --text 4711 --to archive", relocating),
+                        actionCommand(ActionKind::Copy, "copy", "Copy chosen messages to an entity",
+                                      "invoices --all --to archive", relocating),
+                        actionCommand(ActionKind::CancelSchedule, "cancel", "Cancel scheduled messages",
+                                      "reminders --all"),
                         actionCommand(ActionKind::Activate, "activate",
-                                      "Make scheduled or deferred messages active now"),
+                                      "Make scheduled or deferred messages active now", "reminders 12"),
                         exportMessagesCommand(), importMessagesCommand()},
     };
 }

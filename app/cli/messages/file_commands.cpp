@@ -68,6 +68,7 @@ Command exportMessagesCommand()
         .name = "export",
         .summary = "Write messages to a JSON Lines file, losing nothing",
         .details = "The messages stay where they are. The file is replaced whole, or not at all.",
+        .examples = {"busbar messages export invoices invoices.jsonl --dead-letters"},
         .options = withClientOptions(joined({{entityOption("A queue or subscription"),
                                               {"FILE", {}, "The file to write or replace", Option::Use::Required},
                                               numbersOption(),
@@ -84,10 +85,11 @@ Command importMessagesCommand()
         .name = "import",
         .summary = "Read messages from a JSON Lines file",
         .details = "They are put in place with their states and delivery counts; a topic, or Azure, is sent them.\n"
-                   "A file with a line that is not a message imports nothing.",
+                   "A file with anything that is not a message imports nothing.",
+        .examples = {"busbar messages import invoices invoices.jsonl"},
         .options = withClientOptions({
             entityOption("A queue, topic or subscription"),
-            {"FILE", {}, "One message a line; - is standard input", Option::Use::Required},
+            {"FILE", {}, "One message a line, or a JSON array; - is standard input", Option::Use::Required},
             deadLettersOption(),
             {"--send", {}, "Send them as new messages, so that duplicate detection runs"},
         }),

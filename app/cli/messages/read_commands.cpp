@@ -41,6 +41,7 @@ ExitStatus runPeek(const Arguments& arguments)
         printNote(QString("More follow: add --all, or --from %1.").arg(from));
     } else if (printer.printed() == 0 && !arguments.has("--json")) {
         printNote(QString("No messages in %1.").arg(source.path()));
+        broker.noteIfTopic(source);
     }
     return ExitStatus::Success;
 }
@@ -111,10 +112,9 @@ Command peekCommand()
     return {
         .name = "peek",
         .summary = "Show messages without locking or removing them",
-        .details = "With --json, each message is one line.\n\n"
-                   "Examples:\n"
-                   "  busbar peek orders/subscriptions/billing --dead-letters\n"
-                   "  busbar peek invoices --from 42 --count 1 --body > invoice.xml",
+        .details = "With --json, each message is one line.",
+        .examples = {"busbar peek orders/subscriptions/billing --dead-letters",
+                     "busbar peek invoices --from 42 --count 1 --body > invoice.xml"},
         .options = withClientOptions({
             entityOption("A queue or subscription; a topic, for its scheduled messages"),
             deadLettersOption(),
@@ -132,10 +132,9 @@ Command receiveCommand()
     return {
         .name = "receive",
         .summary = "Print messages and remove them",
-        .details = "A message is removed only after it has been printed. With --json, each message is one line.\n\n"
-                   "Examples:\n"
-                   "  busbar receive invoices --wait 30s\n"
-                   "  busbar receive orders/subscriptions/billing --all --json > billing.jsonl",
+        .details = "A message is removed only after it has been printed. With --json, each message is one line.",
+        .examples = {"busbar receive invoices --wait 30s",
+                     "busbar receive orders/subscriptions/billing --all --json > billing.jsonl"},
         .options = withClientOptions({
             entityOption("A queue or subscription"),
             deadLettersOption(),

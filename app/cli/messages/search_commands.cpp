@@ -43,6 +43,7 @@ ExitStatus runSearch(const Arguments& arguments)
         printNote("More may follow: add --all.");
     } else if (total.matches == 0 && !arguments.has("--json")) {
         printNote(QString("No message in %1 matches.").arg(source.path()));
+        broker.noteIfTopic(source);
     }
     return ExitStatus::Success;
 }
@@ -50,14 +51,17 @@ ExitStatus runSearch(const Arguments& arguments)
 ExitStatus runDeadLetterGroups(const Arguments& arguments)
 {
     const Address source = entityOf(arguments);
+    BrokerConnection broker(arguments);
+    const auto groups = broker.ask<std::vector<DeadLetterGroup>>(&MessageTools::deadLetterGroups, source);
     printList(
-        arguments,
-        BrokerConnection(arguments).ask<std::vector<DeadLetterGroup>>(&MessageTools::deadLetterGroups, source),
-        {"COUNT", "REASON", "DESCRIPTION OF THE OLDEST"},
+        arguments, groups, {"COUNT", "REASON", "DESCRIPTION OF THE OLDEST"},
         [](const DeadLetterGroup& group) {
             return QStringList{QString::number(group.count), group.reason, group.description};
         },
         QString("%1 has no dead letters.").arg(source.entity().path()));
+    if (groups.empty()) {
+        broker.noteIfTopic(source);
+    }
     return ExitStatus::Success;
 }
 
@@ -68,10 +72,9 @@ Command searchCommand()
     return {
         .name = "search",
         .summary = "Find messages by text or a SQL filter, without locking them",
-        .details = "With --json, each message is one line.\n\n"
-                   "Examples:\n"
-                   "  busbar search invoices --text 4711\n"
-                   "  busbar search invoices --dead-letters --filter \"region = 'EU' AND total > 100\" --total",
+        .details = "With --json, each message is one line.",
+        .examples = {"busbar search invoices --text 4711",
+                     "busbar search invoices --dead-letters --filter \"region = 'EU' AND total > 100\" --total"},
         .options = withClientOptions(joined({
             {entityOption("A queue or subscription; a topic, for its scheduled messages"), deadLettersOption(),
              reasonOption()},
@@ -91,6 +94,7 @@ Command deadLettersCommand()
         .name = "dead-letters",
         .summary = "Count dead letters by reason",
         .details = "'busbar search', 'resubmit' and 'messages' take a reason from this list as --reason.",
+        .examples = {"busbar dead-letters orders/subscriptions/billing"},
         .options = withClientOptions({entityOption("A queue or subscription")}),
         .run = runDeadLetterGroups,
     };

@@ -1,7 +1,7 @@
 #include "cli/broker_connection.h"
 #include "cli/commands.h"
 #include "cli/console.h"
-#include "cli/message_options.h"
+#include "cli/messages/message_options.h"
 #include "cli/messages/send_totals.h"
 
 namespace busbar::cli {
@@ -35,6 +35,7 @@ ExitStatus runSend(const Arguments& arguments)
 {
     const Address target = entityOf(arguments);
     const Message message = messageOf(arguments);
+    noteNumbersGivenAsText(arguments);
     if (const std::optional<qint64> count = arguments.read("--repeat", wholeNumber(1, 1'000'000'000))) {
         return sendAndPrintTotals(arguments, target, [&](auto& space, auto& job, const auto& reply) {
             client::sendCopies(space, target, message, *count, job, reply);
@@ -79,18 +80,15 @@ Command sendCommand()
         {"--repeat", "N", "Send it this many times; a message id gets -1, -2 and so on"},
     };
     std::ranges::move(messageFieldOptions(), std::back_inserter(options));
-    options.push_back({"--ttl", "DURATION", "Its time to live, such as 30s or 14d"});
+    options.push_back({"--ttl", "DURATION", "Its time to live, such as 30s or 14d (default: the entity's)"});
     options.push_back({"--schedule", "TIME", "Enqueue it at an ISO 8601 time; UTC if it names no zone"});
     options.push_back({"--delay", "DURATION", "Enqueue it after this long"});
     return {
         .name = "send",
         .summary = "Send a message",
-        .details = "Types: " + valueTypeNames().first(11).join(", ") + ",\n  " +
-                   valueTypeNames().sliced(11).join(", ") +
-                   ".\n\n"
-                   "Examples:\n"
-                   "  busbar send orders '{\"id\": 7}' -p region=EU -p total:int64=250\n"
-                   "  busbar send invoices --file invoice.xml --session customer-1 --delay 10min",
+        .details = "Types: " + valueTypeNames().join(", ") + '.',
+        .examples = {"busbar send orders '{\"id\": 7}' -p region=EU -p total:int64=250",
+                     "busbar send invoices --file invoice.xml --session customer-1 --delay 10min"},
         .options = withClientOptions(options),
         .run = runSend,
     };

@@ -1,7 +1,7 @@
 #include "cli/commands.h"
 #include "cli/console.h"
 #include "cli/platform.h"
-#include "cli/topology_file.h"
+#include "cli/topology/topology_file.h"
 #include "host/host.h"
 
 #include <QCoreApplication>
@@ -20,11 +20,7 @@ QHostAddress readBindAddress(const QString& text)
 
 access::EmulatorKey readEmulatorKey(const QString& text)
 {
-    const QStringList names{"loopback", "anywhere", "off"}; // In the order of the enumeration.
-    if (!names.contains(text)) {
-        throw UsageError(QString("'%1' is not one of %2.").arg(text, names.join(", ")));
-    }
-    return static_cast<access::EmulatorKey>(names.indexOf(text));
+    return static_cast<access::EmulatorKey>(indexOfWord({"loopback", "anywhere", "off"}, text));
 }
 
 host::Options hostOptions(const Arguments& arguments)
@@ -83,6 +79,22 @@ void reportStart(const host::Options& options, const host::Host& host)
     }
 }
 
+std::unique_ptr<host::Host> startHost(const host::Options& options)
+{
+    try {
+        return std::make_unique<host::Host>(options);
+    } catch (const host::PortInUse& error) {
+        throw Error(error.kind(), error.message() + " If that is Busbar, Microsoft's emulator or RabbitMQ, stop it. "
+                                                    "Or choose a port with --port; 0 picks a free one.");
+    } catch (const Error& error) {
+        if (error.kind() != ErrorKind::InUse) {
+            throw;
+        }
+        throw Error(error.kind(), error.message() + " It may be the explorer, and other commands use it as it is. "
+                                                    "For a second broker, give --data or --memory, and --port.");
+    }
+}
+
 ExitStatus runServe(const Arguments& arguments)
 {
     host::Options options = hostOptions(arguments);
@@ -93,19 +105,19 @@ ExitStatus runServe(const Arguments& arguments)
     }
 
     const QuitOnSignal quitOnSignal;
-    host::Host host(options);
+    const std::unique_ptr<host::Host> host = startHost(options);
     std::exception_ptr failure;
     const auto announce = [&](const Result<>& topologyStored) {
         try {
             topologyStored.value();
-            reportStart(options, host);
-            printLine("Ready: " + host.connectionString());
+            reportStart(options, *host);
+            printLine("Ready: " + host->connectionString());
         } catch (const Error&) {
             failure = std::current_exception();
             QCoreApplication::exit();
         }
     };
-    QTimer::singleShot(0, &host, [&] { host.engine().whenDurable({&host, announce}); });
+    QTimer::singleShot(0, host.get(), [&] { host->engine().whenDurable({host.get(), announce}); });
     QCoreApplication::exec();
     if (failure) {
         std::rethrow_exception(failure);
@@ -121,10 +133,8 @@ Command serveCommand()
         .name = "serve",
         .summary = "Run a broker",
         .details = "Prints 'Ready: <connection string>' on standard output once every call will succeed.\n"
-                   "Every port speaks AMQP, HTTP and WebSockets, with or without TLS. Ctrl+C stops it cleanly.\n\n"
-                   "Examples:\n"
-                   "  busbar serve --topology Config.json\n"
-                   "  busbar serve --memory --port 0",
+                   "Every port speaks AMQP, HTTP and WebSockets, with or without TLS. Ctrl+C stops it cleanly.",
+        .examples = {"busbar serve --topology Config.json", "busbar serve --memory --port 0"},
         .options = withTopologyFileOptions({
             {"--data", "DIR", "Keep data here (default: the user's application data folder)"},
             {"--memory", {}, "Keep nothing after the run"},

@@ -1,5 +1,5 @@
 #include "cli/console.h"
-#include "cli/flows_command.h"
+#include "cli/flows/flows_command.h"
 
 namespace busbar::cli {
 namespace {
@@ -74,7 +74,9 @@ Command runAction(const QString& name, const QString& summary,
     };
     return {.name = name,
             .summary = summary,
-            .options = withClientOptions({flowOption(), {"RUN", {}, "The run's id", Option::Use::Required}}),
+            .examples = {QString("busbar flows %1 orders-in RUN").arg(name)},
+            .options = withClientOptions(
+                {flowOption(), {"RUN", {}, "The run's id, from 'busbar flows runs'", Option::Use::Required}}),
             .run = act};
 }
 
@@ -85,17 +87,19 @@ std::vector<Command> flowRunCommands()
     return {
         {.name = "runs",
          .summary = "Show a flow's runs, newest first",
+         .examples = {"busbar flows runs orders-in --failed"},
          .options =
              withClientOptions({flowOption(),
                                 {"--failed", {}, "Only runs in which a step failed"},
                                 {"--id", "ID", "Only runs with this message id or interchange id"},
-                                {"--count", "N", "At most this many (default 20)", Option::Use::Optional, "-n"}}),
+                                {"--count", "N", "At most this many (default: 20)", Option::Use::Optional, "-n"}}),
          .run = runListRuns},
         runAction("inspect", "Show each step of a run: status, input, attempts and output", &client::Flows::run),
         runAction("cancel", "Cancel a run and abandon its message", &client::Flows::cancel),
         runAction("resubmit", "Run the flow again on a copy of an ended run's input", &client::Flows::resubmit),
         {.name = "clear",
          .summary = "Forget a flow's ended runs",
+         .examples = {"busbar flows clear orders-in"},
          .options = withClientOptions({flowOption(), discardKeptOption()}),
          .run = runClearRuns},
     };

@@ -1,8 +1,8 @@
 #include "cli/broker_connection.h"
 #include "cli/commands.h"
 #include "cli/console.h"
-#include "cli/topology_file.h"
-#include "cli/topology_plan_printer.h"
+#include "cli/topology/plan_printer.h"
+#include "cli/topology/topology_file.h"
 #include "topology/export.h"
 
 #include <QFileInfo>
@@ -167,19 +167,15 @@ Command topologyCommand()
     const Command exporting{
         .name = "export",
         .summary = "Write a broker's entities, rules and flows to a file",
-        .details =
-            "The order is stable, and no key or message is included. Warnings say what the format cannot carry.\n\n"
-            "Examples:\n"
-            "  busbar topology export topology.json\n"
-            "  busbar topology export main.bicep",
+        .details = "The order is stable, and no key or message is included. Warnings say what the format cannot carry.",
+        .examples = {"busbar topology export topology.json", "busbar topology export main.bicep"},
         .options = withClientOptions(withOutputOptions({{"FILE", {}, outputHelp}})),
         .run = runExport,
     };
     const Command converting{
         .name = "convert",
         .summary = "Write a topology file in another format, with no broker",
-        .details = "Example:\n"
-                   "  busbar topology convert azuredeploy.json Config.json --parameters dev.parameters.json",
+        .examples = {"busbar topology convert azuredeploy.json Config.json --parameters dev.parameters.json"},
         .options = withTopologyFileOptions(withOutputOptions({file, {"OUTPUT", {}, outputHelp}})),
         .run = runConvert,
     };
@@ -187,9 +183,9 @@ Command topologyCommand()
         .name = "diff",
         .summary = "Show how a broker differs from a file, or one file from another",
         .details = "With one file, shows what 'apply --prune' would do. With two, shows what makes the first into the "
-                   "second.\nThe exit status is 1 if there is a difference.\n\n"
-                   "Example:\n"
-                   "  busbar topology diff topology.json",
+                   "second.\n"
+                   "The exit status is 1 if there is a difference.",
+        .examples = {"busbar topology diff topology.json"},
         .options =
             withClientOptions(withTopologyFileOptions({file, {"OTHER", {}, "A second file, in place of the broker"}})),
         .run = runDiff,
@@ -198,9 +194,8 @@ Command topologyCommand()
         .name = "apply",
         .summary = "Make a broker match a file, showing the plan",
         .details = "Creates and updates what the file lists. Messages and other entities are kept, unless --prune says "
-                   "otherwise.\n\n"
-                   "Example:\n"
-                   "  busbar topology apply topology.json --dry-run",
+                   "otherwise.",
+        .examples = {"busbar topology apply topology.json --dry-run"},
         .options = withClientOptions(withTopologyFileOptions({
             file,
             {"--dry-run", {}, "Show the plan and change nothing"},
@@ -210,9 +205,13 @@ Command topologyCommand()
         })),
         .run = runApply,
     };
-    const Command schema{.name = "schema", .summary = "Print the JSON Schema of Busbar's JSON", .run = runSchema};
+    const Command schema{.name = "schema",
+                         .summary = "Print the JSON Schema of Busbar's JSON",
+                         .examples = {"busbar topology schema > topology.schema.json"},
+                         .run = runSchema};
     return {.name = "topology",
             .summary = "Export, convert, compare and apply topologies",
+            .examples = {"busbar topology apply Config.json", "busbar topology export main.bicep"},
             .subcommands = {exporting, converting, comparing, applying, schema}};
 }
 

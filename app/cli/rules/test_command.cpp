@@ -1,5 +1,5 @@
 #include "cli/console.h"
-#include "cli/rules_commands.h"
+#include "cli/rules/rules_commands.h"
 #include "rules/rule_tests.h"
 
 #include <QRegularExpression>
@@ -124,6 +124,7 @@ Command rulesTestCommand()
         .name = "test",
         .summary = "Run the rule tests that a topology holds",
         .details = "The exit status is 1 if a test fails, or if there is none.",
+        .examples = {"busbar rules test topology.json --junit rules.xml"},
         .options = withTopicOptions({{"--junit", "FILE", "Write a JUnit report; - prints it instead of the results"}}),
         .run = runRulesTest,
     };

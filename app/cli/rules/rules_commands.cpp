@@ -1,8 +1,8 @@
-#include "cli/rules_commands.h"
+#include "cli/rules/rules_commands.h"
 
 #include "cli/commands.h"
 #include "cli/console.h"
-#include "cli/topology_file.h"
+#include "cli/topology/topology_file.h"
 #include "rules/catch_all.h"
 
 #include <map>
@@ -33,7 +33,7 @@ ExitStatus runRulesCatchAll(const Arguments& arguments)
 std::vector<Option> withTopicOptions(const std::vector<Option>& options, Option::Use file)
 {
     std::vector<Option> all{
-        {"FILE", {}, "A topology file", file},
+        {"FILE", {}, "A topology file in any format; - is standard input", file},
         {"--topic", "NAME", "Only this topic of the file"},
         {"--json", {}, "Print JSON, one object a line"},
     };
@@ -82,6 +82,7 @@ Command rulesCatchAllCommand()
     return {
         .name = "catch-all",
         .summary = "Print the filter that takes what no other subscription does",
+        .examples = {"busbar rules catch-all topology.json --topic orders --subscription unrouted"},
         .options =
             withTopicOptions({{"--subscription", "NAME", "The subscription it is for, whose rules do not count"}}),
         .run = runRulesCatchAll,
@@ -93,6 +94,7 @@ Command rulesCommand()
     return {
         .name = "rules",
         .summary = "Check, test and explain subscription rules, with no broker",
+        .examples = {"busbar rules lint topology.json", "busbar rules explain --filter \"total > 100\" -p total=250"},
         .subcommands = {rulesLintCommand(), rulesTestCommand(), rulesExplainCommand(), rulesCatchAllCommand()},
     };
 }

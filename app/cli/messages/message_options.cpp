@@ -1,8 +1,9 @@
-#include "cli/message_options.h"
+#include "cli/messages/message_options.h"
 
 #include "cli/console.h"
 #include "client/message_lines.h"
-#include "topology/text.h"
+
+#include <QRegularExpression>
 
 namespace busbar::cli {
 namespace {
@@ -66,14 +67,21 @@ Message messageFieldsOf(const Arguments& arguments, Message message)
     return message;
 }
 
+void noteNumbersGivenAsText(const Arguments& arguments)
+{
+    static const QRegularExpression untypedNumber(R"(^([^:=]+)=(-?(?:0|[1-9]\d{0,17})(\.\d+)?)$)");
+    for (const QString& property : arguments.all("--property")) {
+        if (const QRegularExpressionMatch match = untypedNumber.match(property); match.hasMatch()) {
+            printNote(QString("%1 is the text '%2', and a rule that compares it with a number fails. "
+                              "Write %1:%3=%2 for a number, or %1:string=%2.")
+                          .arg(match.captured(1), match.captured(2), match.hasCaptured(3) ? "double" : "int64"));
+        }
+    }
+}
+
 Message messageInFile(const QString& path)
 {
-    const QByteArray bytes = readInput(path);
-    try {
-        return client::importedMessage(parseJson(topology::decodeText(bytes).toUtf8())).message;
-    } catch (const Error& error) {
-        throw error.within(path);
-    }
+    return readJsonFile(path, client::importedMessage).message;
 }
 
 } // namespace busbar::cli

@@ -71,6 +71,7 @@ Command keysCommand()
         .summary = "Replace one secret key, and print the new one",
         .details =
             "Whatever was signed with the old key is refused from then on. Move programs to the other key first.",
+        .examples = {"busbar keys regenerate secondary"},
         .options = withClientOptions({{"KEY", {}, "primary or secondary", Option::Use::Required}}),
         .run = runRegenerateKey,
     };
@@ -79,6 +80,7 @@ Command keysCommand()
         .summary = "Show the secret keys, the connection strings and the TLS certificate",
         .details = "Only for the broker's owner: the user whose data folder it runs on, or whoever has a secret key.\n"
                    "Start a --memory broker with --key, and put that key in the connection string.",
+        .examples = {"busbar keys", "busbar keys --pem > busbar.pem"},
         .options = withClientOptions({{"--pem", {}, "Print only the certificate, to copy it to another machine"}}),
         .run = runKeys,
         .subcommands = {regenerate},

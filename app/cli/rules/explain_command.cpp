@@ -1,6 +1,6 @@
 #include "cli/console.h"
-#include "cli/message_options.h"
-#include "cli/rules_commands.h"
+#include "cli/messages/message_options.h"
+#include "cli/rules/rules_commands.h"
 #include "rules/explain.h"
 
 #include <algorithm>
@@ -20,26 +20,10 @@ Message messageToExplain(const Arguments& arguments, const std::vector<RuleTest>
                         QString("There is no rule test '%1'.").arg(arguments.text("--test")));
         }
         message = test->message;
-    } else if (arguments.has("--message")) {
-        const QByteArray bytes = readInput(arguments.text("--message"));
-        try {
-            const Json json = parseJson(bytes);
-            message =
-                json.contains("sequenceNumber") ? fromJson<ReceivedMessage>(json).message : fromJson<Message>(json);
-        } catch (const Error& error) {
-            throw error.within(arguments.text("--message"));
-        }
+    } else if (const std::optional<QString> path = arguments.read("--message", someText)) {
+        message = messageInFile(*path);
     }
-    const Message given = messageFieldsOf(arguments);
-    for (const TextField& field : textFields) {
-        if (given.*field.member) {
-            message.*field.member = given.*field.member;
-        }
-    }
-    for (const Property& property : given.properties) {
-        setProperty(message.properties, property.name, property.value);
-    }
-    return message;
+    return messageFieldsOf(arguments, message);
 }
 
 void printVerdictLine(rules::Verdict verdict, const QString& word, int depth, const QString& text,
@@ -190,9 +174,8 @@ Command rulesExplainCommand()
     return {
         .name = "explain",
         .summary = "Show where a message goes and why, clause by clause",
-        .details = "Examples:\n"
-                   "  busbar rules explain shop.json --topic orders -p region=EU -p total:int64=250\n"
-                   "  busbar rules explain --filter \"total > 100\" -p total=250",
+        .examples = {"busbar rules explain shop.json --topic orders -p region=EU -p total:int64=250",
+                     "busbar rules explain --filter \"total > 100\" -p total=250"},
         .options = withTopicOptions(options, Option::Use::Optional),
         .run = runRulesExplain,
     };

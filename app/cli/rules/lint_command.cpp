@@ -1,5 +1,5 @@
 #include "cli/console.h"
-#include "cli/rules_commands.h"
+#include "cli/rules/rules_commands.h"
 #include "rules/analysis.h"
 #include "rules/lint.h"
 
@@ -117,6 +117,7 @@ Command rulesLintCommand()
         .name = "lint",
         .summary = "Find mistakes, double deliveries and gaps in a topology's rules",
         .details = "Errors and warnings make the exit status 1. Information does not.",
+        .examples = {"busbar rules lint Config.json --ignore gap"},
         .options = withTopicOptions(
             {{"--ignore", "CHECK", "Leave out a check, named as in brackets after a finding", Option::Use::Repeated}}),
         .run = runRulesLint,

@@ -1,4 +1,4 @@
-#include "cli/topology_file.h"
+#include "cli/topology/topology_file.h"
 
 #include "cli/console.h"
 

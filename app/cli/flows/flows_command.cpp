@@ -1,5 +1,6 @@
-#include "cli/flows_command.h"
+#include "cli/flows/flows_command.h"
 
+#include "cli/commands.h"
 #include "cli/console.h"
 #include "model/flow_fields.h"
 
@@ -99,14 +100,7 @@ ExitStatus runFlowTemplate(const Arguments& arguments)
 
 ExitStatus runSaveFlow(const Arguments& arguments)
 {
-    const QString path = *arguments.read("FILE", someText);
-    const QByteArray text = readInput(path);
-    Flow flow;
-    try {
-        flow = fromJson<Flow>(parseJson(text));
-    } catch (const Error& error) {
-        throw error.within(path);
-    }
+    Flow flow = readJsonFile(*arguments.read("FILE", someText), fromJson<Flow>);
     flow.enabled = arguments.has("--enable");
     BrokerConnection broker(arguments);
     reportFlow(arguments, askFlows<FlowInfo>(broker, &Flows::save, flow));
@@ -142,6 +136,7 @@ Command flowAction(const QString& name, const QString& summary, Method method, P
 {
     return {.name = name,
             .summary = summary,
+            .examples = {QString("busbar flows %1 orders-in").arg(name)},
             .options = withClientOptions({flowOption()}),
             .run = [=](const Arguments& arguments) {
                 return reportFlow(arguments, askAboutFlow(arguments, method, parameters...));
@@ -175,22 +170,25 @@ Command flowsCommand()
     std::vector<Command> subcommands{
         {.name = "list",
          .summary = "Show every flow, its counts and the hosts it calls (the default)",
+         .examples = {"busbar flows list"},
          .options = withClientOptions({}),
          .run = runListFlows},
         {.name = "template",
          .summary = "List the templates, or print one to fill in",
-         .details = "Example:\n  busbar flows template call-endpoint > flow.json",
+         .examples = {"busbar flows template call-endpoint > flow.json"},
          .options = {{"TEMPLATE", {}, "Such as call-endpoint"}},
          .run = runFlowTemplate},
         {.name = "save",
          .summary = "Create or replace a flow from a JSON file",
          .details = "Without --enable the flow is left disabled, which cancels its runs.\n"
                     "A secret that reads REDACTED keeps its stored value.",
+         .examples = {"busbar flows save flow.json --enable"},
          .options = withClientOptions({{"FILE", {}, "One flow; - is standard input", Option::Use::Required},
                                        {"--enable", {}, "Let it run, and call the hosts it names"}}),
          .run = runSaveFlow},
         {.name = "show",
          .summary = "Print a flow's JSON, without its secrets",
+         .examples = {"busbar flows show orders-in > flow.json"},
          .options = withClientOptions({flowOption()}),
          .run = runShowFlow},
         flowAction("enable", "Let a flow run", &Flows::setEnabled, true),
@@ -198,13 +196,14 @@ Command flowsCommand()
         flowAction("poll", "Look for messages now, instead of after the poll or retry interval", &Flows::pollNow),
         {.name = "url",
          .summary = "Print the signed URL of a flow's request trigger",
-         .details = "Example:\n  curl \"$(busbar flows url orders-in)\" -d '{\"id\":7}'",
+         .examples = {"curl \"$(busbar flows url orders-in)\" -d '{\"id\":7}'"},
          .options = withClientOptions({flowOption()}),
          .run = runFlowUrl},
         flowAction("regenerate-key", "Invalidate a flow's trigger URL and its pending callback URLs",
                    &Flows::regenerateKey),
         {.name = "remove",
          .summary = "Delete a flow and its history",
+         .examples = {"busbar flows remove orders-in"},
          .options = withClientOptions({flowOption(), discardKeptOption()}),
          .run = runRemoveFlow},
     };
@@ -213,6 +212,7 @@ Command flowsCommand()
         .name = "flows",
         .summary = "Manage flows, the broker's built-in consumers, and their runs",
         .details = "Only for the broker's owner: the user whose data folder it runs on, or whoever has a secret key.",
+        .examples = {"busbar flows template call-endpoint > flow.json", "busbar flows save flow.json --enable"},
         .options = withClientOptions({}),
         .run = runListFlows,
         .subcommands = std::move(subcommands),

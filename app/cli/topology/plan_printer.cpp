@@ -1,4 +1,4 @@
-#include "cli/topology_plan_printer.h"
+#include "cli/topology/plan_printer.h"
 
 #include "cli/console.h"
 

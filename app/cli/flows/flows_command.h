@@ -5,8 +5,6 @@
 
 namespace busbar::cli {
 
-Command flowsCommand();
-
 /// The subcommands that deal with runs.
 std::vector<Command> flowRunCommands();
 
