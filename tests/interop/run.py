@@ -16,8 +16,6 @@ from pathlib import Path
 
 from sdks import SOURCES, Unavailable, build_dotnet, js_programs, require_python_module, tool
 
-SKIPPED = 77
-
 
 class Suites:
     """Each public method is a suite."""
@@ -29,10 +27,10 @@ class Suites:
         self._arguments = arguments
 
     def dotnet(self) -> None:
-        self._test(build_dotnet("dotnet", self._work) + self._arguments)
+        self._test(build_dotnet(SOURCES / "dotnet", self._work) + self._arguments)
 
     def dotnet_old(self) -> None:
-        self._test(build_dotnet("dotnet-old", self._work) + self._arguments)
+        self._test(build_dotnet(SOURCES / "dotnet-old", self._work) + self._arguments)
 
     def js(self) -> None:
         with js_programs(self._work) as folder:
@@ -50,7 +48,7 @@ class Suites:
     def crossing(self) -> None:
         """One message goes from .NET to JS to REST."""
         with js_programs(self._work) as folder:
-            self._test([*build_dotnet("dotnet", self._work), "-explicit", "only"],
+            self._test([*build_dotnet(SOURCES / "dotnet", self._work), "-explicit", "only"],
                        [tool("node"), str(folder / "crossing.js")],
                        python_tests("crossing_test"))
 
@@ -114,8 +112,7 @@ def main() -> int:
     except subprocess.CalledProcessError as failure:
         sys.exit(str(failure))
     except Unavailable as missing:
-        print(f"The SDK cannot be had: {missing}", file=sys.stderr)
-        return 1 if os.environ.get("CI") == "true" and not missing.registry_is_silent else SKIPPED
+        return missing.report()
     return 0
 
 

@@ -2,22 +2,30 @@
 
 import hashlib
 import importlib.util
+import os
 import shutil
 import subprocess
+import sys
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
 SOURCES = Path(__file__).resolve().parent
+SKIPPED = 77
 
 
 class Unavailable(Exception):
-    """An SDK cannot be had. Only a silent registry excuses that in CI."""
+    """Something that a test needs cannot be had. In CI that fails it, unless it is excused, as a silent registry is."""
 
-    def __init__(self, reason: str, *, registry_is_silent: bool = False) -> None:
+    def __init__(self, reason: str, *, is_excused: bool = False) -> None:
         super().__init__(reason)
-        self.registry_is_silent = registry_is_silent
+        self._is_excused = is_excused
+
+    def report(self) -> int:
+        """Says why, and returns the exit status."""
+        print(f"The test cannot run: {self}", file=sys.stderr)
+        return 1 if os.environ.get("CI") == "true" and not self._is_excused else SKIPPED
 
 
 def tool(name: str) -> str:
@@ -36,15 +44,15 @@ def require_python_module(module: str, debian_package: str) -> None:
         raise Unavailable(f"Python has no module {module}; on Debian, install {debian_package}.")
 
 
-def build_dotnet(project: str, work: Path) -> list[str]:
+def build_dotnet(project: Path, work: Path) -> list[str]:
     """Returns the command that runs the project's tests."""
     dotnet = tool("dotnet")
-    artifacts = work / project
+    artifacts = work / project.name
     options = ["--artifacts-path", str(artifacts), "--disable-build-servers"]
-    restore = capture([dotnet, "restore", *options], SOURCES / project)
+    restore = capture([dotnet, "restore", *options], project)
     if restore.returncode:
-        raise Unavailable(restore.stdout, registry_is_silent="NU1301" in restore.stdout)
-    subprocess.run([dotnet, "build", "--no-restore", "-v:quiet", *options], cwd=SOURCES / project, check=True)
+        raise Unavailable(restore.stdout, is_excused="NU1301" in restore.stdout)
+    subprocess.run([dotnet, "build", "--no-restore", "-v:quiet", *options], cwd=project, check=True)
     return [dotnet, str(artifacts / "bin" / "Interop" / "debug" / "Interop.dll"), "-noLogo", "-noColor"]
 
 
@@ -60,7 +68,7 @@ def install_node_packages(work: Path) -> Path:
         if install.returncode:
             answer = capture([npm, "view", "@azure/service-bus", "name", "--prefer-online", "--fetch-retries=0",
                               "--cache", str(Path(scratch) / "cache")], staged)
-            raise Unavailable(install.stdout, registry_is_silent=answer.returncode != 0)
+            raise Unavailable(install.stdout, is_excused=answer.returncode != 0)
         try:
             staged.rename(installed)
         except OSError:
