@@ -75,7 +75,7 @@ class Checks:
         command = sdks.build_dotnet(project, self._work)
         run = subprocess.run(command, env=os.environ | {"PATH": self._path}, text=True, stdout=subprocess.PIPE)
         facts = sum(text.count("[Fact]") for text in files.values())
-        if run.returncode or f"Total: {facts}, Errors: 0, Failed: 0, Skipped: 0" not in run.stdout:
+        if run.returncode or not facts or f"Total: {facts}, Errors: 0, Failed: 0, Skipped: 0" not in run.stdout:
             yield f"{shlex.join(command)} did not pass {facts} tests:\n{run.stdout}"
 
 
