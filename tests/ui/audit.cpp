@@ -38,8 +38,13 @@ bool keepsTheTabKey(const QWidget* widget)
 bool isTooSmall(const QWidget* widget)
 {
     if (const auto* label = qobject_cast<const QLabel*>(widget)) {
-        return label->wordWrap() ? !label->text().isEmpty() && label->height() < label->heightForWidth(label->width())
-                                 : label->height() < label->minimumSizeHint().height();
+        if (label->wordWrap()) {
+            return !label->text().isEmpty() && label->height() < label->heightForWidth(label->width());
+        }
+        const bool mayElide = label->minimumWidth() > 0 || label->maximumWidth() < QWIDGETSIZE_MAX ||
+                              label->sizePolicy().horizontalPolicy() == QSizePolicy::Ignored;
+        const QSize spare = label->size() - label->minimumSizeHint();
+        return spare.height() < 0 || (spare.width() < 0 && !mayElide);
     }
     // A fixed size is a choice, as for a small button with an icon.
     const QSize needed = widget->minimumSizeHint().boundedTo(widget->maximumSize());

@@ -60,9 +60,10 @@ public:
         }
         painter->restore();
         QStyledItemDelegate::paint(painter, name, index);
-        if (option.state.testFlag(QStyle::State_HasFocus)) { // Around the badges too.
+        if (option.state.testFlag(QStyle::State_HasFocus)) { // Around the whole row.
             QStyleOptionFocusRect ring;
             ring.rect = option.rect;
+            ring.rect.setLeft(0);
             ring.palette = option.palette;
             ring.state = option.state | QStyle::State_Item;
             option.widget->style()->drawPrimitive(QStyle::PE_FrameFocusRect, &ring, painter, option.widget);

@@ -42,7 +42,9 @@ QLayout* keyGroup(const QString& title, const QList<std::pair<QString, QString>>
     form->setVerticalSpacing(8);
     form->addRow(headingLabel(title, 1.1));
     for (const auto& [key, meaning] : keys) {
-        form->addRow(plainLabel(key, State::Info), plainLabel(meaning));
+        QLabel* label = plainLabel(key, State::Info);
+        label->setMinimumWidth(label->fontMetrics().horizontalAdvance("Ctrl+Shift+M")); // Lines up the groups.
+        form->addRow(label, plainLabel(meaning));
     }
     return form;
 }

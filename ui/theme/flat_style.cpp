@@ -87,7 +87,8 @@ void FlatStyle::drawPrimitive(PrimitiveElement element, const QStyleOption* opti
     case PE_FrameMenu:
         painter->save();
         painter->setPen(borderColor(option));
-        painter->drawRect(option->rect.adjusted(0, 0, -1, -1));
+        painter->setRenderHint(QPainter::Antialiasing);
+        painter->drawRect(QRectF(option->rect).adjusted(0.5, 0.5, -0.5, -0.5));
         painter->restore();
         break;
     case PE_IndicatorCheckBox:
@@ -234,8 +235,19 @@ int FlatStyle::styleHint(StyleHint hint, const QStyleOption* option, const QWidg
 
 QIcon FlatStyle::standardIcon(StandardPixmap which, const QStyleOption* option, const QWidget* widget) const
 {
-    return which == SP_LineEditClearButton ? icon("x", ui::State::Muted)
-                                           : QProxyStyle::standardIcon(which, option, widget);
+    // Fusion's own are lost in the dark scheme. Most are for Qt's file dialog, on a desktop that offers none.
+    for (const auto& [replaced, name] : {std::pair{SP_LineEditClearButton, "x"},
+                                         {SP_ArrowBack, "arrow-left"},
+                                         {SP_ArrowForward, "arrow-right"},
+                                         {SP_FileDialogToParent, "arrow-up"},
+                                         {SP_FileDialogNewFolder, "plus"},
+                                         {SP_FileDialogListView, "columns-3"},
+                                         {SP_FileDialogDetailedView, "list-filter"}}) {
+        if (which == replaced) {
+            return icon(name);
+        }
+    }
+    return QProxyStyle::standardIcon(which, option, widget);
 }
 
 } // namespace busbar::ui

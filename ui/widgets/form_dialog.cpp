@@ -12,11 +12,11 @@ FormDialog::FormDialog(const QString& title, const QString& acceptLabel, QWidget
 {
     setWindowTitle(title);
     setAttribute(Qt::WA_DeleteOnClose);
-    setMinimumWidth(fontMetrics().averageCharWidth() * 70);
     auto* buttons = new QDialogButtonBox(QDialogButtonBox::Cancel);
     m_accept = buttons->addButton(acceptLabel, QDialogButtonBox::AcceptRole);
     m_accept->setObjectName("accept");
     m_layout->setSpacing(8);
+    m_layout->addStrut(fontMetrics().averageCharWidth() * 66);
     m_layout->addWidget(buttons);
     m_accept->setDefault(true);
     connect(buttons, &QDialogButtonBox::accepted, this, &QDialog::accept);

@@ -18,6 +18,7 @@ QFileDialog* newFileDialog(QWidget* parent, const QString& title, std::function<
 {
     auto* dialog = new QFileDialog(parent, title, QSettings().value("lastFolder").toString());
     dialog->setAttribute(Qt::WA_DeleteOnClose);
+    dialog->resize(820, 520);
     QObject::connect(dialog, &QFileDialog::fileSelected, parent, [chosen = std::move(chosen)](const QString& path) {
         QSettings().setValue("lastFolder", QFileInfo(path).absolutePath());
         chosen(path);

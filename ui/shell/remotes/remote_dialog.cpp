@@ -56,7 +56,7 @@ RemoteDialog::RemoteDialog(QStringList takenNames, QWidget* parent)
     addSentence(tr("Azure, Microsoft's emulator or another Busbar. It is read-only until you unlock it."));
     addContent(fields);
     addContent(m_banner);
-    setMinimumWidth(fontMetrics().averageCharWidth() * 90);
+    fields->setMinimumWidth(fontMetrics().averageCharWidth() * 96);
     connect(m_byLogin, &QRadioButton::toggled, this, &RemoteDialog::showFields);
     showFields();
     m_secret->setFocus();
