@@ -14,6 +14,9 @@ function(busbar_install_program program description)
         set_target_properties(${program}_resources PROPERTIES AUTOMOC OFF LINKER_LANGUAGE CXX COMPILE_OPTIONS "")
         target_link_libraries(${program} PRIVATE ${program}_resources)
     endif()
+    if(MINGW)
+        target_sources(${program} PRIVATE windows/no_regex_jit.cpp)
+    endif()
 endfunction()
 
 busbar_install_program(busbar "Busbar")
@@ -23,6 +26,9 @@ install(DIRECTORY ../resources/sample DESTINATION "${CMAKE_INSTALL_DATADIR}/doc/
 
 if(BUSBAR_EXPLORER)
     busbar_install_program(busbar-explorer "Busbar Explorer")
+    if(WIN32) # Qt renames its main(), by a macro that the shared headers were compiled without.
+        set_target_properties(busbar-explorer PROPERTIES DISABLE_PRECOMPILE_HEADERS ON)
+    endif()
     set(CMAKE_INSTALL_DEFAULT_COMPONENT_NAME busbar-explorer)
     install(FILES ../resources/icons/LICENSE DESTINATION "${CMAKE_INSTALL_DATADIR}/doc/busbar-explorer"
         RENAME LICENSE.lucide)

@@ -33,6 +33,7 @@ void prepareStandardStreams()
 {
     _setmode(_fileno(stdin), _O_BINARY);
     _setmode(_fileno(stdout), _O_BINARY);
+    std::setvbuf(stderr, nullptr, _IONBF, 0); // Windows would hold back what goes to a file or pipe.
     SetConsoleOutputCP(CP_UTF8);
 }
 

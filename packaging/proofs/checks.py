@@ -144,7 +144,7 @@ def display() -> Iterator[None]:
 
 
 def succeeds(*command: str | Path) -> bool:
-    return subprocess.run(command, capture_output=True).returncode == 0
+    return subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True, timeout=120).returncode == 0
 
 
 def check_window(name: str, explorer: Command, busbar: Command, data: str, patience: int = 180) -> str:
@@ -169,4 +169,8 @@ def check_window(name: str, explorer: Command, busbar: Command, data: str, patie
         expect(eventually(lambda: succeeds(*find_window)), "the explorer opens its window")
         expect(eventually(lambda: succeeds(*busbar, "list", "--data", data)), "its broker answers")
         expect(eventually(has_content), f"the window fills; see {screenshot}")
-        return run("xprop", "-id", run(*find_window).split()[0])
+        window = run(*find_window).split()[0]
+        properties = run("xprop", "-id", window)
+        run("xdotool", "windowfocus", "--sync", window, "key", "ctrl+q")
+        expect(process.wait(60) == 0, "Ctrl+Q ends it cleanly")
+        return properties

@@ -22,13 +22,12 @@ PROOFS: dict[str, Callable[[], None]] = {
     "wine-tests": windows.prove_wine_tests,
 }
 PACKAGE_PROOFS = [name for name in PROOFS if name != "source"]
-PATIENCE_SECONDS = 3600  # `source` may have to compile everything.
 
 
 def passes(name: str) -> bool:
     print(f"== {name}", flush=True)
     started = time.monotonic()
-    signal.alarm(PATIENCE_SECONDS)
+    signal.alarm(15 * 60 if name in PACKAGE_PROOFS else 90 * 60)  # `source` may have to compile everything.
     try:
         PROOFS[name]()
     except Exception as error:

@@ -11,6 +11,7 @@ from checks import (REPOSITORY, SAMPLE, WORK, Command, check_main_job, check_por
 
 ENVIRONMENT_KEY = r"HKCU\Environment"
 UNINSTALL_KEY = r"HKCU\Software\Microsoft\Windows\CurrentVersion\Uninstall\Busbar"
+FONTS = {"MS Shell Dlg 2": "DejaVu Sans", "Tahoma": "DejaVu Sans", "Courier New": "DejaVu Sans Mono"}
 
 
 @contextmanager
@@ -24,6 +25,8 @@ def new_prefix(name: str) -> Iterator[Path]:
             # Wine's services inherit the output of whatever starts them, so they start here and stay.
             for command in (["wineserver", "--persistent"], ["wineboot", "--init"], ["winecfg", "-v", "win10"]):
                 subprocess.run(command, check=True, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+            for missing, stand_in in FONTS.items():
+                run("wine", "reg", "add", r"HKCU\Software\Wine\Fonts\Replacements", "/v", missing, "/d", stand_in)
             yield next(prefix.glob("drive_c/users/*/AppData/Local")).parent
         finally:
             run("wineserver", "--kill")
@@ -111,4 +114,5 @@ def prove_wine_tests() -> None:
         # Wine hides variables that start with QT_, and passes on those that start with WINEQT_.
         print(run("ctest", "--test-dir", build, "-R", "^(engine|store)/", "--output-on-failure", "--no-tests=error",
                   WINEPATH=";".join(map(windows_path, [sdk / "bin", *runtimes])), WINEQT_FORCE_STDERR_LOGGING="1",
+                  WINEQT_ENABLE_REGEXP_JIT="0",  # As in the programs: see no_regex_jit.cpp.
                   WINEQT_PLUGIN_PATH=windows_path(sdk / "plugins")))
