@@ -24,14 +24,22 @@ Address ownerOf(const QString& path)
 std::optional<Grant> policyGrant(const EntityDescription& entity, const QString& policyName,
                                  const std::function<bool(const QString&)>& fits)
 {
-    const auto holds = [&](const QString& key) { return !key.isEmpty() && fits(key); };
     for (const AccessPolicy& policy : entity.accessPolicies) {
-        if (policy.name.compare(policyName, Qt::CaseInsensitive) == 0 &&
-            (holds(policy.primaryKey) || holds(policy.secondaryKey))) {
-            return Grant{.rights = policy.rights, .policyOwner = entity.address.key()};
+        if (policy.name.compare(policyName, Qt::CaseInsensitive) != 0) {
+            continue;
+        }
+        for (const QString& key : {policy.primaryKey, policy.secondaryKey}) {
+            if (!key.isEmpty() && fits(key)) {
+                return Grant{.rights = policy.rights, .policyOwner = entity.address.key(), .key = key};
+            }
         }
     }
     return std::nullopt;
+}
+
+QStringList listOf(const RootKeys& keys)
+{
+    return {keys.primary, keys.secondary, keys.local};
 }
 
 Time entraExpiry(const QString& token)
@@ -94,8 +102,9 @@ bool isEntraToken(const QString& text)
 }
 
 Access::Access(const engine::Engine& engine, RootKeys keys, EmulatorKey emulatorKey)
-    : m_engine(engine), m_keys(std::move(keys)), m_emulatorKey(emulatorKey)
+    : m_engine(engine), m_keys(std::move(keys)), m_keyMask(listOf(m_keys)), m_emulatorKey(emulatorKey)
 {
+    connect(&engine, &engine::Engine::accessPoliciesChanged, this, &Access::keysWithdrawn, Qt::QueuedConnection);
 }
 
 Grant Access::checkToken(const QString& token, const QString& path, bool peerIsLoopback) const
@@ -118,16 +127,18 @@ Grant Access::checkToken(const QString& token, const QString& path, bool peerIsL
 Grant Access::checkKey(const QString& policy, const QString& key, bool peerIsLoopback) const
 {
     const KeyTest fits = [&](const QString& known) { return isSameSecret(known.toUtf8(), key.toUtf8()); };
-    if (const std::optional<Grant> grant = rootGrant(policy, fits, peerIsLoopback)) {
-        return *grant;
+    std::optional<Grant> grant = rootGrant(policy, fits, peerIsLoopback);
+    if (!grant) {
+        m_engine.forEachDescription([&](const EntityDescription& entity) {
+            if (!grant) {
+                grant = policyGrant(entity, policy, fits);
+            }
+        });
     }
-    for (const EntityInfo& entity : m_engine.entities()) {
-        if (const std::optional<Grant> grant = policyGrant(entity.description, policy, fits)) {
-            return *grant;
-        }
+    if (!grant) { // Without the policy's name, which is where a key lands when the two are swapped.
+        refuse("The key does not belong to a policy of that name.");
     }
-    // Without the policy's name, which is where a key lands when the two are swapped.
-    refuse("The key does not belong to a policy of that name.");
+    return *grant;
 }
 
 Grant Access::checkSecretKey(const QString& key) const
@@ -144,6 +155,25 @@ Grant Access::checkSecretKey(const QString& key) const
     return *grant;
 }
 
+bool Access::isWithdrawn(const Grant& grant) const
+{
+    if (grant.policyOwner.isEmpty()) {
+        return !grant.key.isEmpty() && !listOf(m_keys).contains(grant.key);
+    }
+    const EntityDescription* owner = m_engine.find({grant.policyOwner});
+    return !owner || std::ranges::none_of(owner->accessPolicies, [&](const AccessPolicy& policy) {
+        return (policy.primaryKey == grant.key || policy.secondaryKey == grant.key) &&
+               policy.rights.testFlags(grant.rights);
+    });
+}
+
+void Access::setKeys(RootKeys keys)
+{
+    m_keys = std::move(keys);
+    m_keyMask = KeyMask(listOf(m_keys));
+    QMetaObject::invokeMethod(this, &Access::keysWithdrawn, Qt::QueuedConnection);
+}
+
 Grant Access::checkSasToken(const SasToken& token, const QString& path, bool peerIsLoopback) const
 {
     const KeyTest fits = [&](const QString& key) { return token.isSignedWith(key); };
@@ -152,9 +182,11 @@ Grant Access::checkSasToken(const SasToken& token, const QString& path, bool pee
         grant = policyGrant(*entity, token.policy(), fits);
     }
     if (!grant) {
-        refuse(QString("InvalidSignature: The token is not signed with a key of the policy '%1', or no such policy "
+        // The name is left out if it may be a key, swapped with it in a connection string.
+        const bool mayBeKey = token.policy().endsWith('=');
+        refuse(QString("InvalidSignature: The token is not signed with a key of the policy %1, or no such policy "
                        "applies here.")
-                   .arg(token.policy()));
+                   .arg(mayBeKey ? QString("that it names") : QString("'%1'").arg(token.policy())));
     }
 
     // Some SDKs sign a URL with its query, and samples often sign `host/entity` without a scheme.
@@ -174,8 +206,10 @@ std::optional<Grant> Access::rootGrant(const QString& policy, const KeyTest& fit
         requirePublicAccess("The emulator's public key", peerIsLoopback);
         return Grant{.rights = allRights};
     }
-    if (fits(m_keys.primary) || fits(m_keys.secondary) || (!m_keys.local.isEmpty() && fits(m_keys.local))) {
-        return Grant{.rights = allRights, .isOwner = true};
+    for (const QString& key : listOf(m_keys)) {
+        if (!key.isEmpty() && fits(key)) {
+            return Grant{.rights = allRights, .isOwner = true, .key = key};
+        }
     }
     return std::nullopt;
 }

@@ -2,6 +2,9 @@
 
 #include "model/data_folder.h"
 #include "model/entity.h"
+#include "model/key_mask.h"
+
+#include <QObject>
 
 #include <functional>
 
@@ -21,6 +24,7 @@ struct Grant {
     Time expiresAt = latestTime; ///< On the wall clock.
     bool isOwner = false;        ///< Made with a secret root key, so it also opens keys, flows and settings.
     QString policyOwner;         ///< The lower-case queue or topic whose own policy it was made with, if any.
+    QString key;                 ///< The secret one that it rests on; empty for public credentials.
 
     /// Whether `path` is the scope or lies below it, by whole segments.
     bool covers(const QString& path) const;
@@ -37,7 +41,9 @@ struct Grant {
 bool isEntraToken(const QString& text);
 
 /// Checks credentials for every protocol. Each check throws Error (Unauthorized) naming the cause, never a key.
-class Access {
+class Access : public QObject {
+    Q_OBJECT
+
 public:
     /// The engine supplies the wall clock and entities' own policies.
     Access(const engine::Engine& engine, RootKeys keys, EmulatorKey emulatorKey);
@@ -52,9 +58,19 @@ public:
     /// Only the secret root keys pass.
     Grant checkSecretKey(const QString& key) const;
 
+    /// Whether the grant's key has since been replaced, or has lost a right.
+    bool isWithdrawn(const Grant& grant) const;
+
     /// The ones in force in this run.
     const RootKeys& keys() const { return m_keys; }
-    void setKeys(RootKeys keys) { m_keys = std::move(keys); }
+    void setKeys(RootKeys keys);
+
+    /// Follows the keys in force.
+    const KeyMask& keyMask() const { return m_keyMask; }
+
+signals:
+    /// Whoever keeps a grant should ask isWithdrawn(). It comes from the event loop.
+    void keysWithdrawn();
 
 private:
     using KeyTest = std::function<bool(const QString& key)>;
@@ -65,6 +81,7 @@ private:
 
     const engine::Engine& m_engine;
     RootKeys m_keys;
+    KeyMask m_keyMask;
     EmulatorKey m_emulatorKey;
 };
 

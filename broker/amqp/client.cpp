@@ -5,13 +5,11 @@
 #include "amqp/request_links.h"
 #include "amqp/send_link.h"
 #include "engine/clients.h"
-#include "engine/errors.h"
 #include "engine/faults.h"
 
 namespace busbar::amqp {
 namespace {
 
-constexpr std::chrono::seconds logInTime(20);
 constexpr std::size_t maxEndpoints = 50'000;
 constexpr std::size_t maxEndpointsBeforeLogIn = 64;
 constexpr std::size_t maxTransactions = 1000;
@@ -27,12 +25,11 @@ void requireRoom(std::size_t count, std::size_t limit, const char* what)
 
 Client::Client(engine::Engine& engine, const access::Access& access, const Peer& peer,
                std::function<void(const std::optional<Error>&)> evict)
-    : m_engine(engine), m_access(access), m_isLoopback(peer.isLoopback), m_evict(std::move(evict)),
-      m_info{0, peer.address, peer.address, peer.transport, {}, engine.clock().wall()},
-      m_logInBy(engine.clock().wall() + logInTime),
-      m_expiry(engine.clock(), [this] { dropExpiredGrants(); }, engine::Alarm::Kind::Timeout)
+    : m_engine(engine), m_evict(std::move(evict)),
+      m_info{0, peer.address, peer.address, peer.transport, {}, engine.clock().wall()}, m_tokens(engine, access, peer)
 {
-    watchExpiry(*m_logInBy);
+    connect(&m_tokens, &Tokens::lapsed, this, &Client::authorizeLinks);
+    connect(&m_tokens, &Tokens::missing, this, [this](const Error& error) { m_evict(error); });
     m_info.id = engine.clients().add([this] { return describe(); });
 }
 
@@ -66,42 +63,16 @@ Duration Client::meetFaults(const Address& entity, FaultCall call, const std::op
     return disturbance.delay;
 }
 
-void Client::logIn(const QString& policy, const QString& key)
+void Client::endRequest()
 {
-    const access::Grant grant = m_access.checkKey(policy, key, m_isLoopback);
-    addGrant(grant.scope, grant);
-}
-
-void Client::putToken(const QString& audience, const QString& token)
-{
-    const QString path = resourcePath(audience);
-    const access::Grant grant = m_access.checkToken(token, path, m_isLoopback);
-    // Azure reports a missing queue or topic this early, which decides the exception that some SDKs raise.
-    const Address topLevel = Node::parse(audience).value_or(Node()).entity.value_or(Address::parse(audience)).topic();
-    if (!topLevel.name.isEmpty() && !m_engine.find(topLevel)) {
-        throw engine::entityNotFound(topLevel);
+    if (m_openRequests-- == maxOpenRequests) {
+        emit ceasedToBeBusy();
     }
-    addGrant(path.toLower(), grant);
-}
-
-void Client::requireAny(const QString& path, Rights rights) const
-{
-    const auto allows = [&](const access::Grant& grant) {
-        return std::ranges::any_of(std::array{Right::Send, Right::Listen},
-                                   [&](Right right) { return rights.testFlag(right) && grant.allows(path, right); });
-    };
-    // The token put for this very path nearly always does, which spares a search among thousands.
-    if (allows(m_grants.value(path.toLower())) || std::ranges::any_of(m_grants, allows)) {
-        return;
-    }
-    throw Error(ErrorKind::Unauthorized,
-                QString("Unauthorized access. '%1' claim(s) are required to perform this operation. Resource: '%2'.")
-                    .arg(rights.testFlag(Right::Listen) ? "Listen" : "Send", path));
 }
 
 void Client::checkRoomForEndpoint(std::size_t count) const
 {
-    if (m_logInBy) {
+    if (!m_tokens.hasLoggedIn()) {
         requireRoom(count, maxEndpointsBeforeLogIn, "sessions or links before it has put a token");
     }
     requireRoom(count, maxEndpoints, "sessions or links");
@@ -164,8 +135,7 @@ QByteArray Client::declare()
 {
     requireRoom(m_transactions.size(), maxTransactions, "open transactions");
     const QByteArray id = "txn:" + QByteArray::number(++m_lastTransaction);
-    m_transactions.emplace(id,
-                           std::make_unique<OpenTransaction>(OpenTransaction{engine::Transaction(m_engine.clock())}));
+    m_transactions.emplace(id, std::make_unique<OpenTransaction>(m_engine.clock(), m_budget));
     return id;
 }
 
@@ -175,8 +145,9 @@ std::unique_ptr<OpenTransaction> Client::takeTransaction(const QByteArray& id)
     return node ? std::move(node.mapped()) : nullptr;
 }
 
-engine::Transaction* Client::transaction(const std::optional<QByteArrayView>& id) const
+engine::Transaction* Client::transaction(const std::optional<QByteArrayView>& id, qint64 bytes)
 {
+    constexpr qint64 stepBytes = 512;
     if (!id) {
         return nullptr;
     }
@@ -184,6 +155,7 @@ engine::Transaction* Client::transaction(const std::optional<QByteArrayView>& id
     if (found == m_transactions.end()) {
         throw Error(ErrorKind::NotAllowed, "The transaction was never declared, or has ended.");
     }
+    found->second->charge.add(stepBytes + bytes);
     return &found->second->work;
 }
 
@@ -226,41 +198,14 @@ ClientInfo Client::describe() const
     return info;
 }
 
-void Client::addGrant(const QString& audience, const access::Grant& grant)
+void Client::authorizeLinks(const QString& cause)
 {
-    if (!m_grants.contains(audience)) {
-        requireRoom(static_cast<std::size_t>(m_grants.size()), maxEndpoints, "tokens");
-    }
-    m_grants.insert(audience, grant);
-    m_logInBy.reset();
-    watchExpiry(grant.expiresAt);
-}
-
-void Client::watchExpiry(Time wallTime)
-{
-    m_expiry.setNoLaterThan(m_engine.clock().fromWall(wallTime));
-}
-
-/// Tokens live by the wall clock, so this may be called early when the broker's clock is advanced.
-void Client::dropExpiredGrants()
-{
-    const Time now = m_engine.clock().wall();
-    if (m_logInBy && *m_logInBy <= now) {
-        m_evict(Error(ErrorKind::Unauthorized, "The connection put no valid token within 20 seconds."));
-        return;
-    }
-    if (m_grants.removeIf([now](const auto& grant) { return grant.value().expiresAt <= now; }) > 0) {
-        for (Link* link : m_links) {
-            try {
-                link->authorize();
-            } catch (const Error& error) {
-                link->fail({error.kind(), "The link's token has expired. " + error.message()});
-            }
+    for (Link* link : m_links) {
+        try {
+            link->authorize();
+        } catch (const Error& error) {
+            link->fail({error.kind(), cause + ' ' + error.message()});
         }
-    }
-    watchExpiry(m_logInBy.value_or(latestTime));
-    for (const access::Grant& grant : std::as_const(m_grants)) {
-        watchExpiry(grant.expiresAt);
     }
 }
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "access/access.h"
 #include "amqp/links.h"
+#include "amqp/tokens.h"
 #include "engine/engine.h"
 #include "engine/transaction.h"
 #include "model/test_controls.h"
@@ -13,20 +13,28 @@ namespace busbar::amqp {
 class ReplyLink;
 
 struct OpenTransaction {
+    OpenTransaction(const engine::Clock& clock, Budget& budget) : work(clock), charge(budget) {}
+
     engine::Transaction work;
+    Charge charge;
     std::vector<Reply<>> whenCommitted;
 };
 
 /// What Service Bus keeps about one connection: its tokens, links, transactions and held sessions.
-class Client {
+class Client : public QObject {
+    Q_OBJECT
+
 public:
     /// `evict` closes the connection: with an error for the peer, or else without a word.
     Client(engine::Engine& engine, const access::Access& access, const Peer& peer,
            std::function<void(const std::optional<Error>&)> evict);
-    ~Client();
+    ~Client() override;
     Q_DISABLE_COPY_MOVE(Client)
 
     engine::Engine& engine() const { return m_engine; }
+    Tokens& tokens() { return m_tokens; }
+    const Tokens& tokens() const { return m_tokens; }
+    Budget& budget() { return m_budget; }
 
     /// From the properties of the peer's open frame.
     void introduce(const Item& properties);
@@ -35,11 +43,11 @@ public:
     /// Call before a call that injected faults can strike. Throws Error, or returns how long to hold the answer.
     Duration meetFaults(const Address& entity, FaultCall call, const std::optional<QUuid>& lockToken = {});
 
-    // Access. Each throws Error (Unauthorized).
+    // Management requests. Each may read megabytes from the disk, so the peer's frames wait while a few are under way.
 
-    void logIn(const QString& policy, const QString& key);
-    void putToken(const QString& audience, const QString& token);
-    void requireAny(const QString& path, Rights rights) const;
+    void beginRequest() { ++m_openRequests; }
+    void endRequest();
+    bool isBusy() const { return m_openRequests >= maxOpenRequests; }
 
     // Sessions and links
 
@@ -67,8 +75,8 @@ public:
     QByteArray declare();
     std::unique_ptr<OpenTransaction> takeTransaction(const QByteArray& id); ///< Null if there is none.
 
-    /// Null without an id. Throws Error for an unknown one.
-    engine::Transaction* transaction(const std::optional<QByteArrayView>& id) const;
+    /// For a step that holds so many bytes until the transaction ends. Null without an id. Throws Error.
+    engine::Transaction* transaction(const std::optional<QByteArrayView>& id, qint64 bytes);
 
     /// The transaction must be open. After a rollback there is no answer.
     void whenCommitted(QByteArrayView id, Reply<> reply);
@@ -78,20 +86,21 @@ public:
     void coordinate(const Session& session);
     std::optional<Address> viaEntity(const Session& session, const Address& used);
 
+signals:
+    void ceasedToBeBusy();
+
 private:
+    static constexpr int maxOpenRequests = 4;
+
     ClientInfo describe() const;
-    void addGrant(const QString& audience, const access::Grant& grant);
-    void watchExpiry(Time wallTime);
-    void dropExpiredGrants();
+    void authorizeLinks(const QString& cause);
 
     engine::Engine& m_engine;
-    const access::Access& m_access;
-    bool m_isLoopback;
     std::function<void(const std::optional<Error>&)> m_evict;
     ClientInfo m_info;
-    QHash<QString, access::Grant> m_grants; ///< By the resource path they were put for, in lower case.
-    std::optional<Time> m_logInBy;
-    engine::Alarm m_expiry;
+    Tokens m_tokens;
+    Budget m_budget;
+    int m_openRequests = 0;
 
     std::unordered_set<Link*> m_links;
     QMultiHash<QString, ReplyLink*> m_replyLinks;

@@ -9,6 +9,10 @@ namespace {
 constexpr quint32 maxFrameSize = 256 * 1024;
 constexpr qint64 readSlice = 512 * 1024;
 
+/// Room for a few of the largest tokens. It bounds the answers too, since each frame counts as at least so much.
+constexpr qint64 maxBytesBeforeLogIn = 128 * 1024;
+constexpr qint64 leastFrameCost = 128;
+
 } // namespace
 
 void serve(const Peer& peer, engine::Engine& engine, const access::Access& access)
@@ -23,26 +27,46 @@ Connection::Connection(const Peer& peer, engine::Engine& engine, const access::A
     connect(&m_stream, &QIODevice::readyRead, this, &Connection::readInput);
     connect(&m_outbox, &Outbox::madeRoom, this, &Connection::resume);
     connect(&m_outbox, &Outbox::storageFailed, this, &Connection::close);
-    connect(&m_heartbeat, &QTimer::timeout, &m_outbox, &Outbox::emptyFrame);
+    connect(&m_heartbeat, &QTimer::timeout, &m_outbox, &Outbox::heartbeat);
+    connect(&m_client, &Client::ceasedToBeBusy, this, &Connection::resume);
     resume();
+}
+
+bool Connection::wantsInput() const
+{
+    return m_phase != Phase::Closed && m_outbox.wantsInput() && !m_client.isBusy();
 }
 
 void Connection::readInput()
 {
     m_readScheduled = false;
-    if (m_phase == Phase::Closed || !m_outbox.wantsInput()) {
+    if (!wantsInput()) {
         return;
     }
-    const QByteArray arrived = m_stream.read(std::min(m_stream.bytesAvailable(), readSlice));
-    m_outbox.noteInput(arrived.size());
-    m_partialFrame += arrived;
+    if (!m_isInterrupted) {
+        const QByteArray arrived = m_stream.read(std::min(m_stream.bytesAvailable(), readSlice));
+        m_outbox.noteInput(arrived.size());
+        m_unhandled += arrived;
+    }
     try {
-        if (const qsizetype used = consume(m_partialFrame); used > 0) {
-            m_partialFrame = m_partialFrame.sliced(used);
+        if (const qsizetype used = consume(m_unhandled); used > 0) {
+            m_unhandled = m_unhandled.sliced(used);
         }
+        m_isInterrupted = m_client.isBusy();
+        limitStranger(m_unhandled.size());
         resume();
     } catch (const Error& error) {
         close(error);
+    }
+}
+
+void Connection::limitStranger(qint64 moreBytes) const
+{
+    if (!m_client.tokens().hasLoggedIn() && m_bytesBeforeLogIn + moreBytes > maxBytesBeforeLogIn) {
+        throw Error(ErrorKind::Unauthorized,
+                    QString("A connection sends at most %1 KiB, or %2 frames, before it has put a valid token.")
+                        .arg(maxBytesBeforeLogIn / 1024)
+                        .arg(maxBytesBeforeLogIn / leastFrameCost));
     }
 }
 
@@ -50,7 +74,7 @@ void Connection::readInput()
 qsizetype Connection::consume(const Bytes& input)
 {
     qsizetype used = 0;
-    while (m_phase != Phase::Closed && input.size() - used >= headerSize) {
+    while (m_phase != Phase::Closed && !m_client.isBusy() && input.size() - used >= headerSize) {
         if (m_phase == Phase::FirstHeader || m_phase == Phase::HeaderAfterSasl) {
             onHeader(input.view().sliced(used, headerSize));
             used += headerSize;
@@ -59,6 +83,10 @@ qsizetype Connection::consume(const Bytes& input)
         const std::optional<Frame> frame = Frame::read(input.sliced(used, input.size() - used), maxFrameSize);
         if (!frame) {
             break;
+        }
+        if (!m_client.tokens().hasLoggedIn()) {
+            m_bytesBeforeLogIn += std::max<qint64>(frame->bytes.size(), leastFrameCost);
+            limitStranger(0);
         }
         onFrame(*frame);
         used += frame->bytes.size();
@@ -119,9 +147,10 @@ void Connection::onSaslInit(const Item& init)
     if (mechanism.bytes() == QByteArrayView("PLAIN")) {
         const QStringList parts = response.toText().split(QChar(0));
         try {
-            m_client.logIn(parts.value(1), parts.value(2));
-        } catch (const Error&) { // SASL has no place for the cause.
-            succeeded = false;
+            m_client.tokens().logIn(parts.value(1), parts.value(2));
+        } catch (const Error& error) {
+            succeeded = error.kind() != ErrorKind::Unauthorized;
+            m_refusal = error;
         }
     }
     m_outbox.frame(0, descriptor::SaslOutcome, [&](Writer& writer) { writer.uint8(succeeded ? 0 : 1).null(); });
@@ -133,6 +162,9 @@ void Connection::onSaslInit(const Item& init)
 
 void Connection::onOpen(const Item& open)
 {
+    if (m_refusal) {
+        throw Error(*m_refusal);
+    }
     Reader fields = open.elements();
     const auto [container, hostname, frameSize, channelMax, idleTimeout] = fields.take<5>();
     m_client.introduce(fields.take<5>().back());
@@ -196,8 +228,7 @@ void Connection::drop()
 
 void Connection::resume()
 {
-    if (m_stream.bytesAvailable() > 0 && m_outbox.wantsInput() && m_phase != Phase::Closed &&
-        !std::exchange(m_readScheduled, true)) {
+    if ((m_isInterrupted || m_stream.bytesAvailable() > 0) && wantsInput() && !std::exchange(m_readScheduled, true)) {
         QMetaObject::invokeMethod(this, &Connection::readInput, Qt::QueuedConnection);
     }
 }

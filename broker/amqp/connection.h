@@ -16,7 +16,9 @@ public:
 private:
     enum class Phase { FirstHeader, Sasl, HeaderAfterSasl, Open, Running, Closed };
 
+    bool wantsInput() const;
     void readInput();
+    void limitStranger(qint64 moreBytes) const;
     qsizetype consume(const Bytes& input);
     void onHeader(QByteArrayView header);
     void onFrame(const Frame& frame);
@@ -32,7 +34,10 @@ private:
 
     QIODevice& m_stream;
     Phase m_phase = Phase::FirstHeader;
-    QByteArray m_partialFrame;
+    QByteArray m_unhandled; ///< Part of a frame; or whole ones too, if it is interrupted.
+    bool m_isInterrupted = false;
+    qint64 m_bytesBeforeLogIn = 0;
+    std::optional<Error> m_refusal; ///< Of a log-in by SASL, which has no place for a cause.
     bool m_readScheduled = false;
     quint32 m_peerMaxFrameSize = 512;
     Outbox m_outbox;

@@ -7,6 +7,11 @@ namespace busbar::amqp {
 namespace {
 
 constexpr quint32 senderCredit = 10'000;
+constexpr qsizetype longestTransactionId = 32; // By the standard.
+
+/// SDKs understand the rejection of a whole message best, so one that is only this much too large is heard out.
+constexpr qint64 toleratedExcess = 16 << 20;
+
 constexpr int sourceFieldCount = 11;
 constexpr int sourceFilterField = 7;
 constexpr int targetFieldCount = 7;
@@ -66,7 +71,9 @@ Item Attach::sourceFilter() const
     return source.elements().take<sourceFieldCount>()[sourceFilterField];
 }
 
-Link::Link(Session& session, Attach attach) : m_session(session), m_attach(std::move(attach))
+// The frame's name and addresses may be held again, as text of twice the size.
+Link::Link(Session& session, Attach attach)
+    : m_session(session), m_attach(std::move(attach)), m_charge(budget(), 3 * m_attach.bytes.size())
 {
     client().add(*this);
 }
@@ -105,10 +112,15 @@ void Link::onTransfer(Reader, const Bytes&)
     failProtocol("a transfer came on a link that receives");
 }
 
+Budget& Link::budget() const
+{
+    return client().budget();
+}
+
 void Link::accept(const Terms& terms)
 {
+    sendAttach(&terms); // If it throws, the link is still to be refused.
     m_state = State::Attached;
-    sendAttach(&terms);
 }
 
 /// Without terms, it is the first half of a refusal.
@@ -159,19 +171,21 @@ void InboundLink::onTransfer(Reader fields, const Bytes& payload)
     }
     m_partial->settled = m_partial->settled || settled.toBool();
     if (const auto transactionId = state::parse(deliveryState).transactionId) {
-        m_partial->transactionId = transactionId->toByteArray();
+        m_partial->transactionId = transactionId->toByteArray().left(longestTransactionId);
     }
-    const bool isWhole = m_partialSize == 0 && !more.toBool();
+    // A transaction keeps its messages, and a slice would keep the whole of the input alive.
+    const bool isWhole = m_partialSize == 0 && !more.toBool() && !m_partial->transactionId;
     m_partialSize += payload.size();
-    if (!isWhole && m_partialSize <= m_maxMessageSize) {
-        m_partialBytes += payload.view();
-    }
-    if (more.toBool() && !aborted.toBool()) {
-        return;
+    if (!isWhole) {
+        keepPart(payload);
+        if ((more.toBool() && !aborted.toBool()) || !isAttached()) {
+            return;
+        }
     }
 
     Transfer transfer = *std::exchange(m_partial, std::nullopt);
     transfer.message = isWhole ? payload : std::exchange(m_partialBytes, {});
+    m_partialCharge.clear();
     const qint64 size = std::exchange(m_partialSize, 0);
     if (!aborted.toBool()) {
         finish(transfer, size);
@@ -179,6 +193,31 @@ void InboundLink::onTransfer(Reader fields, const Bytes& payload)
     if (m_deliveryCount - m_countAtGrant >= senderCredit / 4 && isAttached()) {
         grantCredit();
     }
+}
+
+void InboundLink::keepPart(const Bytes& payload)
+{
+    try {
+        if (m_partialSize <= m_maxMessageSize) {
+            m_partialCharge.add(payload.size());
+            m_partialBytes += payload.view();
+        } else if (m_partialSize <= m_maxMessageSize + toleratedExcess) {
+            dropParts();
+        } else {
+            throw Error(ErrorKind::MessageTooLarge,
+                        QString("The message or batch has %1 bytes so far; this link takes at most %2.")
+                            .arg(m_partialSize)
+                            .arg(m_maxMessageSize));
+        }
+    } catch (const Error& error) {
+        fail(error);
+    }
+}
+
+void InboundLink::dropParts()
+{
+    m_partialBytes.clear();
+    m_partialCharge.clear();
 }
 
 void InboundLink::finish(const Transfer& transfer, qint64 size)

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "amqp/budget.h"
 #include "amqp/session.h"
 #include "model/clients.h"
 
@@ -69,6 +70,7 @@ protected:
     };
 
     Client& client() const { return m_session.client(); }
+    Budget& budget() const;
     bool isAttached() const { return m_state == State::Attached; }
     bool isDetached() const { return m_state == State::Detached; }
     void accept(const Terms& terms);
@@ -86,6 +88,7 @@ private:
 
     Session& m_session;
     Attach m_attach;
+    Charge m_charge;
     State m_state = State::Opening;
 };
 
@@ -117,7 +120,10 @@ protected:
     void settle(const Transfer& transfer, const QByteArray& outcome, Duration delay = {});
 
 private:
+    void keepPart(const Bytes& payload);
+    void dropParts();
     void finish(const Transfer& transfer, qint64 size);
+    void stop() final { dropParts(); }
     void grantCredit();
 
     qint64 m_maxMessageSize = 0;
@@ -125,6 +131,7 @@ private:
     quint32 m_countAtGrant = 0;
     std::optional<Transfer> m_partial;
     QByteArray m_partialBytes;
+    Charge m_partialCharge{budget()};
     qint64 m_partialSize = 0; ///< Counts on past the limit, where the bytes are no longer kept.
 };
 

@@ -81,7 +81,7 @@ Response messagesResponse(const std::vector<Delivery>& deliveries, bool peeked, 
 Reply<std::vector<Delivery>> replyWithMessages(const Request& request, const Reply<Response>& reply, bool peeked)
 {
     const bool withBodies = !request.body.find("omit-message-body").toBool();
-    return {&request.client.engine(), [=](const Result<std::vector<Delivery>>& result) {
+    return {&request.client, [=](const Result<std::vector<Delivery>>& result) {
                 try {
                     reply(messagesResponse(result.value(), peeked, withBodies));
                 } catch (const Error& error) {
@@ -271,17 +271,24 @@ void manage(const Request& request, const Reply<Response>& reply)
     if (operation == operations.end()) {
         throw Error(ErrorKind::NotImplemented, QString("The operation '%1' is not supported.").arg(name.toText()));
     }
-    request.client.requireAny(request.entity.path() + "/$management", operation->right);
+    request.client.tokens().requireAny(request.entity.path() + "/$management", operation->right);
     const Item token =
         operation->faultCall != FaultCall::Settle ? Item() : request.body.find("lock-tokens").elements().next();
     const Duration delay =
         operation->faultCall ? request.client.meetFaults(request.entity, *operation->faultCall,
                                                          token.isNull() ? std::nullopt : std::optional(token.toUuid()))
                              : Duration();
-    engine::Engine& engine = request.client.engine();
-    operation->run(request, {&engine, [&engine, delay, reply](const Result<Response>& result) {
-                                 engine.clock().after(delay, &engine, [reply, result] { reply(result); });
-                             }});
+    Client& client = request.client;
+    client.beginRequest();
+    try {
+        operation->run(request, {&client, [&client, delay, reply](const Result<Response>& result) {
+                                     client.endRequest();
+                                     client.engine().clock().after(delay, &client, [reply, result] { reply(result); });
+                                 }});
+    } catch (const Error&) {
+        client.endRequest();
+        throw;
+    }
 }
 
 } // namespace busbar::amqp

@@ -42,10 +42,12 @@ void Outbox::writeDisposition(const Settlements& range, bool settled)
     });
 }
 
-void Outbox::emptyFrame()
+void Outbox::heartbeat()
 {
-    beforeFrame();
-    writeEmptyFrame(m_frames);
+    if (m_peer.stream->bytesToWrite() == 0) {
+        beforeFrame();
+        writeEmptyFrame(m_frames);
+    }
 }
 
 void Outbox::protocolHeader(QByteArrayView header)
@@ -65,6 +67,15 @@ void Outbox::noteInput(qint64 bytes)
     m_newInput += bytes;
     m_outstandingInput += bytes;
     scheduleFlush();
+}
+
+void Outbox::noteWaiting(qint64 bytes)
+{
+    const bool wasCrowded = isCrowded();
+    m_waitingBytes += bytes;
+    if (isCrowded() != wasCrowded) {
+        emit crowdingChanged();
+    }
 }
 
 void Outbox::finish()

@@ -33,7 +33,7 @@ public:
     /// for accepted if it is settled before the sending thread has moved on, which Azure is never quick enough for.
     void announceOutcomes() { m_announcesOutcomes = true; }
 
-    void emptyFrame();
+    void heartbeat(); ///< Unless earlier bytes have yet to leave.
     void protocolHeader(QByteArrayView header);
 
     /// The handshake so far says nothing of the engine, so it leaves at once; a failing store can then be reported.
@@ -46,6 +46,11 @@ public:
     bool wantsMessages() const { return backlog() < (2 << 20); }
     bool wantsInput() const { return backlog() < (16 << 20) && m_outstandingInput < (32 << 20); }
 
+    /// Counts the messages that sessions hold until there is room. Each link has at most one, but links may be many:
+    /// while it is crowded, none takes another.
+    void noteWaiting(qint64 bytes);
+    bool isCrowded() const { return m_waitingBytes > (32 << 20); }
+
     /// Hangs up once the frames so far have left.
     void finish();
 
@@ -54,6 +59,7 @@ public:
 
 signals:
     void madeRoom();
+    void crowdingChanged();
 
     /// The held frames have been dropped. What a slot writes is sent at once, and then it hangs up.
     void storageFailed(const busbar::Error& error);
@@ -81,6 +87,7 @@ private:
     Writer m_frames;
     std::optional<Settlements> m_settlements;
     qint64 m_heldBytes = 0;
+    qint64 m_waitingBytes = 0;
     qint64 m_newInput = 0;
     qint64 m_outstandingInput = 0;
     bool m_flushScheduled = false;

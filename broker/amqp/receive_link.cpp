@@ -65,6 +65,8 @@ void ReceiveLink::open()
             [this] { finishDrain(); },
             [this](const QString& sessionId, Time lockedUntil) { acceptSession(sessionId, lockedUntil); },
         });
+    m_crowding = connect(&session().outbox(), &Outbox::crowdingChanged, this, &ReceiveLink::updatePause);
+    updatePause();
     if (options.session == engine::ReceiverOptions::Session::None) {
         accept({largestDelivery});
     }
@@ -72,7 +74,7 @@ void ReceiveLink::open()
 
 void ReceiveLink::authorize() const
 {
-    client().requireAny(m_source.path(), Right::Listen);
+    client().tokens().requireAny(m_source.path(), Right::Listen);
 }
 
 OutboundLink::Answer ReceiveLink::onSettled(const QUuid& tag, const Item& deliveryState)
@@ -84,7 +86,8 @@ OutboundLink::Answer ReceiveLink::onSettled(const QUuid& tag, const Item& delive
         const Duration delay = verdict.settlement.outcome == Outcome::Release
                                    ? Duration()
                                    : client().meetFaults(m_source, FaultCall::Settle, tag);
-        client().engine().settle(m_source, tag, verdict.settlement, client().transaction(transactionId));
+        client().engine().settle(m_source, tag, verdict.settlement,
+                                 client().transaction(transactionId, deliveryState.encoded().size()));
         return {state::within(transactionId, verdict.answer), delay};
     } catch (const Error& error) {
         return {state::rejected(error)};
@@ -194,12 +197,13 @@ void ReceiveLink::deliver(const engine::Delivery& delivery)
 void ReceiveLink::updatePause()
 {
     if (m_receiver) {
-        m_receiver->setPaused(m_waitsForPeer || m_injectedDelays > 0);
+        m_receiver->setPaused(m_waitsForPeer || m_injectedDelays > 0 || session().outbox().isCrowded());
     }
 }
 
 void ReceiveLink::closeReceiver()
 {
+    disconnect(m_crowding);
     m_receiver.reset();
     if (const auto sessionId = std::exchange(m_sessionId, std::nullopt)) {
         client().release(attach().name.toText(), m_source, *sessionId);

@@ -32,6 +32,7 @@ private:
     Address m_source;
     std::optional<QString> m_sessionId;
     std::unique_ptr<engine::Receiver> m_receiver;
+    QMetaObject::Connection m_crowding;
     bool m_waitsForPeer = false;
     int m_injectedDelays = 0;
 };

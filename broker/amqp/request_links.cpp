@@ -9,7 +9,6 @@ namespace {
 
 constexpr qint64 maxTokenRequestBytes = 64 * 1024;
 constexpr qint64 maxManagementBytes = 101 << 20;
-constexpr qint64 maxWaitingReplyBytes = 64 << 20;
 constexpr qint64 unsettledMode = 0;
 
 QByteArray encodeReply(const Node& node, const QByteArray& correlationId, const Result<Response>& result)
@@ -39,7 +38,7 @@ Response putToken(Client& client, const Request& request)
     if (request.properties.find("operation").bytes() != QByteArrayView("put-token")) {
         throw Error(ErrorKind::NotImplemented, "The only operation of $cbs is put-token.");
     }
-    client.putToken(request.properties.find("name").toText(), request.body.toText());
+    client.tokens().put(request.properties.find("name").toText(), request.body.toText());
     return {202};
 }
 
@@ -58,7 +57,7 @@ std::optional<Node> Node::parse(const QString& address)
 void Node::authorize(const Client& client) const
 {
     if (entity) {
-        client.requireAny(path, Right::Send | Right::Listen);
+        client.tokens().requireAny(path, Right::Send | Right::Listen);
     }
 }
 
@@ -95,28 +94,42 @@ OutboundLink::Answer ReplyLink::onSettled(const QUuid&, const Item&)
 void ReplyLink::onSent()
 {
     m_blocked = false;
+    forgetFirstReply();
     sendReplies();
 }
 
 void ReplyLink::reply(const QByteArray& correlationId, const Result<Response>& result)
 {
-    if (m_waitingBytes > (m_node.entity ? maxWaitingReplyBytes : maxTokenRequestBytes * 16)) {
-        fail({ErrorKind::QuotaExceeded, "Too many replies are waiting for the client to read them."});
+    if (!isAttached()) {
+        return;
     }
-    if (isAttached()) {
-        m_waitingBytes += m_replies.emplace_back(encodeReply(m_node, correlationId, result)).size();
-        sendReplies();
+    try {
+        QByteArray encoded = encodeReply(m_node, correlationId, result);
+        m_repliesCharge.add(encoded.size());
+        m_replies.push_back(std::move(encoded));
+    } catch (const Error& error) {
+        fail(error);
+        return;
     }
+    sendReplies();
+}
+
+void ReplyLink::forgetFirstReply()
+{
+    m_repliesCharge.remove(m_replies.front().size());
+    m_replies.pop_front();
 }
 
 void ReplyLink::sendReplies()
 {
     const bool settled = attach().senderSettleMode.isNull() || attach().senderSettleMode.toInteger() != unsettledMode;
-    for (; !m_blocked && credit() > 0 && !m_replies.empty(); m_replies.pop_front()) {
-        m_waitingBytes -= m_replies.front().size();
+    while (!m_blocked && credit() > 0 && !m_replies.empty()) {
         QUuid tag;
         tag.data1 = ++m_lastTag;
         m_blocked = !send(tag, settled, m_replies.front(), {});
+        if (!m_blocked) {
+            forgetFirstReply();
+        }
     }
     if (isDraining() && !m_blocked) {
         finishDrain();
@@ -127,6 +140,7 @@ void ReplyLink::stop()
 {
     OutboundLink::stop();
     m_replies.clear();
+    m_repliesCharge.clear();
     client().replyLinks().remove(m_node.path, this);
 }
 
@@ -164,7 +178,7 @@ void RequestLink::onMessage(const Transfer& transfer)
                               transfer.message,
                               head.applicationProperties,
                               Reader(message.body.view()).next(),
-                              client().transaction(transfer.transactionId)};
+                              client().transaction(transfer.transactionId, transfer.message.size())};
         if (m_node.entity) {
             manage(request, reply);
         } else {

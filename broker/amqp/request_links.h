@@ -34,11 +34,12 @@ public:
 private:
     void onCredit(bool /*hasGrown*/) override { sendReplies(); }
     void sendReplies();
+    void forgetFirstReply();
     void stop() override;
 
     Node m_node;
-    std::deque<QByteArray> m_replies;
-    qint64 m_waitingBytes = 0;
+    std::deque<QByteArray> m_replies; ///< Each stays until it has left.
+    Charge m_repliesCharge{budget()};
     quint32 m_lastTag = 0;
     bool m_blocked = false;
 };

@@ -58,9 +58,9 @@ void SendLink::open()
 
 void SendLink::authorize() const
 {
-    client().requireAny(m_target.path(), Right::Send);
+    client().tokens().requireAny(m_target.path(), Right::Send);
     if (m_via) {
-        client().requireAny(m_via->path(), Right::Send);
+        client().tokens().requireAny(m_via->path(), Right::Send);
     }
 }
 
@@ -72,7 +72,7 @@ std::optional<LinkInfo> SendLink::details() const
 void SendLink::onMessage(const Transfer& transfer)
 {
     const Duration delay = client().meetFaults(m_target, FaultCall::Send);
-    engine::Transaction* transaction = client().transaction(transfer.transactionId);
+    engine::Transaction* transaction = client().transaction(transfer.transactionId, transfer.message.size());
     client().engine().send(m_target,
                            transfer.format == batchFormat ? unpackBatch(transfer.message)
                                                           : std::vector{EncodedMessage::split(transfer.message)},

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "model/time.h"
+
 #include <QIODevice>
 
 #include <functional>
@@ -19,6 +21,10 @@ struct Peer {
     std::function<void()> hangUp; ///< Closes the stream once what was written has left, and then deletes it.
     QString address;              ///< `127.0.0.1:50312`
     QString transport;            ///< `AMQP over TLS`
+
+    /// Called when it first shows valid credentials. Throws Error if the broker has no room for it.
+    std::function<void()> admit = [] {};
+    Duration logInTime = std::chrono::seconds(20);
 };
 
 /// Speaks AMQP 1.0 on the stream for as long as it lives: the connection becomes the stream's child.

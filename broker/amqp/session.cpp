@@ -35,7 +35,9 @@ Session::Session(Outbox& outbox, Client& client, quint16 channel, quint32 maxFra
 
 Session::~Session()
 {
-    m_waiting.clear();
+    for (const Outgoing& message : std::exchange(m_waiting, {})) {
+        m_outbox.noteWaiting(-message.size());
+    }
     m_unsettled.clear();
     m_links.clear();
     m_client.forget(*this);
@@ -186,6 +188,7 @@ bool Session::send(Outgoing message)
     if (m_waiting.empty() && sendFrames(message)) {
         return true;
     }
+    m_outbox.noteWaiting(message.size());
     m_waiting.push_back(std::move(message));
     if (!m_waitForRoom) {
         m_waitForRoom = connect(&m_outbox, &Outbox::madeRoom, this, &Session::sendWaiting);
@@ -198,7 +201,11 @@ void Session::forget(const OutboundLink& link)
     if (!m_waiting.empty() && m_waiting.front().link == &link) {
         m_sentOfFirst = 0;
     }
-    std::erase_if(m_waiting, [&](const Outgoing& message) { return message.link == &link; });
+    // A link has at most one.
+    if (const auto waiting = std::ranges::find(m_waiting, &link, &Outgoing::link); waiting != m_waiting.end()) {
+        m_outbox.noteWaiting(-waiting->size());
+        m_waiting.erase(waiting);
+    }
     std::erase_if(m_unsettled, [&](const auto& delivery) { return delivery.second.link == &link; });
 }
 
@@ -206,6 +213,7 @@ void Session::sendWaiting()
 {
     while (!m_waiting.empty() && sendFrames(m_waiting.front())) {
         OutboundLink* link = m_waiting.front().link;
+        m_outbox.noteWaiting(-m_waiting.front().size());
         m_waiting.pop_front();
         link->onSent();
     }
@@ -218,7 +226,7 @@ void Session::sendWaiting()
 bool Session::sendFrames(const Outgoing& message)
 {
     const qsizetype headSize = message.head.size();
-    const qsizetype size = headSize + message.body.size();
+    const qsizetype size = message.size();
     for (bool more = true; more; --m_peerWindow, ++m_nextOutgoingId) {
         if (m_peerWindow == 0 || !m_outbox.wantsMessages()) {
             return false;

@@ -22,6 +22,8 @@ struct Outgoing {
     bool settled = false;
     Bytes head;
     Bytes body;
+
+    qsizetype size() const { return head.size() + body.size(); }
 };
 
 /// An AMQP session, not to be confused with a Service Bus one: its links, transfer windows and delivery ids.

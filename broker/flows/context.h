@@ -14,15 +14,15 @@ struct Context : Services {
 
     engine::Clock& clock() const { return engine.clock(); }
 
+    /// Writes one line to the log, whatever the text holds, and without the broker's keys.
+    void logAbout(const QString& flow, const QString& text) const;
+
     std::function<void()> changed;
     std::function<void(const FlowNotification&)> notify;
     SentContents sent;
     Network network;
     QObject background; ///< The parent of work that goes on after its run, such as an unsubscribe call.
 };
-
-/// Writes one line to the log, whatever the text holds.
-void logAbout(const QString& flow, QString text);
 
 /// Whether the same call may well succeed a little later.
 inline bool isTransient(const Error& error)

@@ -169,7 +169,7 @@ LiveFlow* Flows::find(const QString& name) const
 Flow Flows::withStoredSecrets(Flow flow) const
 {
     const LiveFlow* stored = find(flow.name);
-    return stored ? withSecretsOf(stored->flow(), std::move(flow)) : std::move(flow);
+    return stored ? withSecretsOf(stored->flow(), std::move(flow), m_parts->context.keys) : std::move(flow);
 }
 
 void Flows::requireRoomFor(std::size_t more) const

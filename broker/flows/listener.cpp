@@ -89,7 +89,8 @@ void Listener::setProblem(const QString& problem)
     if (std::exchange(m_problem, problem) == problem) {
         return;
     }
-    logAbout(m_definition->flow().name, problem.isEmpty() ? "It reaches its source again." : problem);
+    m_definition->context().logAbout(m_definition->flow().name,
+                                     problem.isEmpty() ? "It reaches its source again." : problem);
     m_definition->context().changed();
 }
 

@@ -69,7 +69,7 @@ std::vector<std::unique_ptr<LiveFlow>> LiveFlow::loadAll(Context& context, RunSt
 
 FlowInfo LiveFlow::info() const
 {
-    FlowInfo info{withoutSecrets(flow())};
+    FlowInfo info{withoutSecrets(flow(), m_context.keys)};
     if (flow().trigger.kind == StepKind::Request) {
         info.triggerUrl = m_signer.triggerUrl(m_context.origin).toString(QUrl::FullyEncoded);
     }

@@ -141,7 +141,7 @@ void Run::endStep(const StepEnd& end)
     }
     if (!end.reason.isEmpty()) {
         m_stored.failureReason = end.reason;
-        step.error = excerptOf(end.error.toUtf8()).left(longestFailureText);
+        step.error = excerptOf(m_definition->context().keys.hide(end.error).toUtf8()).left(longestFailureText);
         record().error = end.reason + ": " + step.error;
     }
     if (end.status == RunStatus::Succeeded && m_index + 1 < record().steps.size()) {
@@ -209,7 +209,7 @@ void Run::finish(RunStatus status)
     record().endedAt = now();
     record().keepsMessage = m_stored.isOnlyCopy && status != RunStatus::Succeeded;
     if (!record().error.isEmpty() && !m_cargo.shell.isTestRun) {
-        logAbout(record().flow, QString("Run %1: %2").arg(record().id, record().error));
+        m_definition->context().logAbout(record().flow, QString("Run %1: %2").arg(record().id, record().error));
     }
     m_history.store().removeCheckpoint(record().id);
     m_history.release(m_stored);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "model/key_mask.h"
 #include "model/result.h"
 
 #include <QUrl>
@@ -22,6 +23,8 @@ struct Services {
 
     /// PubSub V1's Publish, given its JSON request.
     std::function<void(const QByteArray& request, const QString& runId, Reply<> reply)> publish;
+
+    const KeyMask& keys; ///< The broker's own.
 };
 
 } // namespace busbar::flows

@@ -12,7 +12,8 @@ namespace {
 
 constexpr char tlsHandshakeRecord = 0x16;
 constexpr QByteArrayView amqpGreeting = "AMQP";
-constexpr qint64 smallRequestBytes = 8 * 1024; // Its answer acknowledges it soon enough.
+constexpr qint64 smallRequestBytes = 8 * 1024;     // Its answer acknowledges it soon enough.
+constexpr qint64 strangersBufferSize = 144 * 1024; // Enough to see that a request's head is too long.
 constexpr qint64 readBufferSize = 1024 * 1024;
 constexpr Duration farewellTime = std::chrono::seconds(30); // For a peer to take the next of our last bytes.
 
@@ -29,8 +30,8 @@ public:
 
 } // namespace
 
-Connection::Connection(qintptr descriptor, const Services& services, QObject* parent)
-    : QObject(parent), m_services(services), m_firstByte(descriptor, QSocketNotifier::Read)
+Connection::Connection(qintptr descriptor, const Services& services, std::function<void()> admit, QObject* parent)
+    : QObject(parent), m_services(services), m_admit(std::move(admit)), m_firstByte(descriptor, QSocketNotifier::Read)
 {
     connect(&m_firstByte, &QSocketNotifier::activated, this, &Connection::openSocket);
     connect(&m_deadline, &QTimer::timeout, this, &QObject::deleteLater);
@@ -50,7 +51,7 @@ void Connection::abandonDescriptor()
 {
     if (m_firstByte.isEnabled()) {
         m_firstByte.setEnabled(false);
-        turnAway(m_firstByte.socket());
+        QTcpSocket().setSocketDescriptor(m_firstByte.socket());
     }
 }
 
@@ -82,7 +83,7 @@ void Connection::adopt(std::unique_ptr<QTcpSocket> socket)
     m_socket->setParent(this);
     m_socket->setSocketDescriptor(m_firstByte.socket());
     m_socket->setSocketOption(QAbstractSocket::LowDelayOption, 1);
-    m_socket->setReadBufferSize(readBufferSize);
+    m_socket->setReadBufferSize(strangersBufferSize);
     m_isLoopback = m_socket->peerAddress().isLoopback();
     m_choosing = connect(m_socket, &QIODevice::readyRead, this, &Connection::chooseProtocol);
     connect(m_socket, &QAbstractSocket::disconnected, this, &QObject::deleteLater);
@@ -104,7 +105,8 @@ void Connection::chooseProtocol()
             acknowledgeAtOnce(m_socket->socketDescriptor());
         }
     });
-    http::serve({m_socket, m_isLoopback, m_isEncrypted, [this] { hangUp(); }, [this] { upgradeToWebSocket(); }},
+    http::serve({m_socket, m_isLoopback, m_isEncrypted, [this] { hangUp(); }, [this] { upgradeToWebSocket(); },
+                 [this] { admit(); }},
                 m_services.http);
 }
 
@@ -119,8 +121,18 @@ void Connection::serveAmqp(QIODevice* stream, std::function<void()> close)
     m_deadline.stop();
     const QString transport =
         QString("AMQP") + (stream == m_socket ? "" : " over WebSocket") + (m_isEncrypted ? " over TLS" : "");
-    amqp::serve({stream, m_isLoopback, std::move(close), http::peerName(*m_socket), transport}, m_services.engine,
-                m_services.access);
+    amqp::serve({stream, m_isLoopback, std::move(close), http::peerName(*m_socket), transport, [this] { admit(); },
+                 m_services.greetingTime},
+                m_services.engine, m_services.access);
+}
+
+void Connection::admit()
+{
+    if (m_admit) { // A WebSocket may follow a request that had credentials.
+        m_admit();
+        m_admit = {};
+        m_socket->setReadBufferSize(readBufferSize);
+    }
 }
 
 void Connection::hangUp()
@@ -130,12 +142,6 @@ void Connection::hangUp()
         connect(m_socket, &QIODevice::bytesWritten, &m_deadline, qOverload<>(&QTimer::start));
         m_socket->disconnectFromHost();
     }
-}
-
-void turnAway(qintptr descriptor)
-{
-    QTcpSocket socket;
-    socket.setSocketDescriptor(descriptor);
 }
 
 } // namespace busbar::host

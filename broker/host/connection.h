@@ -25,7 +25,8 @@ class Connection : public QObject {
     Q_OBJECT
 
 public:
-    Connection(qintptr descriptor, const Services& services, QObject* parent);
+    /// `admit` is called once, when the peer has shown valid credentials. It may throw Error to refuse them.
+    Connection(qintptr descriptor, const Services& services, std::function<void()> admit, QObject* parent);
     ~Connection() override;
 
 private:
@@ -35,9 +36,11 @@ private:
     void chooseProtocol();
     void upgradeToWebSocket();
     void serveAmqp(QIODevice* stream, std::function<void()> close);
+    void admit();
     void hangUp();
 
     const Services& m_services;
+    std::function<void()> m_admit; ///< Empty once it has let the peer in.
     QSocketNotifier m_firstByte;
     QTimer m_deadline;
     QMetaObject::Connection m_choosing;
@@ -45,8 +48,5 @@ private:
     bool m_isLoopback = false;
     QPointer<QTcpSocket> m_socket; ///< A child.
 };
-
-/// Closes an accepted socket unheard.
-void turnAway(qintptr descriptor);
 
 } // namespace busbar::host

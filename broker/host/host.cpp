@@ -3,9 +3,8 @@
 #include "blobs/store.h"
 #include "flows/flows.h"
 #include "host/certificate.h"
-#include "host/connection.h"
+#include "host/connection_pool.h"
 #include "host/listener.h"
-#include "host/platform.h"
 #include "http/admin/admin_api.h"
 #include "http/blobs/blob_api.h"
 #include "http/control/control_api.h"
@@ -97,9 +96,11 @@ struct Host::Parts {
           engine(*storage, clock), access(engine, keysFor(options), options.emulatorKey), requests(access),
           listener(options.bind, options.ports), address(publicAddress(options.bind, listener.ports().first())),
           blobs(engine, dataFolder, address.httpUrl()), pubSub(engine, blobs),
-          flows({engine, blobs, address.httpUrl(), std::bind_front(&http::pubsub::Service::publish, &pubSub)}),
+          flows({engine, blobs, address.httpUrl(), std::bind_front(&http::pubsub::Service::publish, &pubSub),
+                 access.keyMask()}),
           http{engine, http::Gate(access, options.allowedHosts), http::Router(apis()), requests, options.greetingTime},
-          services{engine, access, http, certificate, options.greetingTime}, connectionLimit(options.connectionLimit)
+          services{engine, access, http, certificate, options.greetingTime},
+          connections(services, options.connectionLimit)
     {
     }
 
@@ -114,13 +115,13 @@ struct Host::Parts {
             .prepareFlows = [this](const Topology& topology,
                                    const QStringList& unwanted) { return flows.prepareImport(topology, unwanted); }};
         const auto featureRoutes = joined<http::Route>(
-            {pubSub.controlRoutes(access), http::blobControlRoutes(blobs), http::flowRoutes(flows)});
+            {pubSub.controlRoutes(access), http::blobControlRoutes(blobs), http::flowRoutes(flows, access.keyMask())});
         return joined<http::Api>(
             {{http::healthApi(), http::controlDescriptionApi(), http::controlApi(engine, access, facts, featureRoutes)},
              {http::workflowApi(flows), http::restApi(engine)},
              http::blobApis(blobs),
              pubSub.apis(),
-             {http::adminApi(engine)}});
+             {http::adminApi(engine, access)}});
     }
 
     void regenerate(QString RootKeys::* key)
@@ -142,19 +143,6 @@ struct Host::Parts {
         return secret;
     }
 
-    void accept(qintptr socket)
-    {
-        const bool wasFull = std::exchange(isFull, connections.children().size() >= connectionLimit);
-        if (!isFull) {
-            new Connection(socket, services, &connections);
-            return;
-        }
-        if (!wasFull) {
-            qWarning("New connections are refused: %d are open, which is the limit.", connectionLimit);
-        }
-        turnAway(socket);
-    }
-
     std::optional<QString> dataFolder;
     Certificate certificate;
     std::unique_ptr<engine::Storage> storage;
@@ -169,10 +157,8 @@ struct Host::Parts {
     flows::Flows flows;
     http::Server http;
     Services services;
-    int connectionLimit;
-    bool isFull = false;
     ApplyReport topologyReport;
-    QObject connections;
+    ConnectionPool connections;
     std::optional<AddressFile> addressFile;
 };
 
@@ -181,9 +167,8 @@ Host::Host(const Options& options)
     if (options.key) {
         checkKey(*options.key);
     }
-    raiseOpenFileLimit();
     m_parts = std::make_unique<Parts>(options);
-    connect(&m_parts->listener, &Listener::accepted, this, [this](qintptr socket) { m_parts->accept(socket); });
+    connect(&m_parts->listener, &Listener::accepted, &m_parts->connections, &ConnectionPool::accept);
     if (options.topology) {
         const Topology topology = topologyToApply(options, m_parts->engine);
         const auto applyFlows = m_parts->flows.prepareImport(topology, {}, options.enablesFlows);
@@ -220,6 +205,11 @@ QString Host::runConnectionString() const
 QString Host::certificatePath()
 {
     return m_parts->certificate.path();
+}
+
+QStringList Host::httpRoutes() const
+{
+    return m_parts->http.router.routes();
 }
 
 const ApplyReport& Host::topologyReport() const

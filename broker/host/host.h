@@ -32,8 +32,10 @@ struct Options {
 
     bool enablesFlows = false; ///< Without it, the topology's new and changed flows are left disabled.
 
-    int connectionLimit = 5000;
-    Duration greetingTime = std::chrono::seconds(20); ///< To finish TLS and send a first request or AMQP header.
+    int connectionLimit = 5000; ///< Of those that have shown credentials.
+
+    /// To finish TLS and send the first bytes; and again for each request, or AMQP's log-in, until it has credentials.
+    Duration greetingTime = std::chrono::seconds(20);
 };
 
 /// The error, of the kind InUse, for a port that another program listens on.
@@ -69,6 +71,8 @@ public:
     /// The PEM file that TLS clients must trust, which this makes if need be. Without a data folder it is a temporary
     /// file that lasts as long as the host. Throws Error.
     QString certificatePath();
+
+    QStringList httpRoutes() const; ///< Of every API: `GET _busbar/peek/{entity...}`, with `*` for any method.
 
     const ApplyReport& topologyReport() const;
     engine::Engine& engine();

@@ -1,5 +1,7 @@
 #include "host/platform.h"
 
+#include <algorithm>
+
 #ifdef Q_OS_WIN
 #include <winsock2.h>
 #else
@@ -22,15 +24,18 @@ std::optional<char> peekByte(qintptr socket)
     return recv(native, &byte, 1, MSG_PEEK) == 1 ? std::optional(byte) : std::nullopt;
 }
 
-void raiseOpenFileLimit()
+qint64 raiseOpenFileLimit()
 {
+    constexpr qint64 plenty = 1 << 20;
 #ifndef Q_OS_WIN
     rlimit limit{};
     if (getrlimit(RLIMIT_NOFILE, &limit) == 0) {
-        limit.rlim_cur = limit.rlim_max;
-        setrlimit(RLIMIT_NOFILE, &limit);
+        const rlimit raised{limit.rlim_max, limit.rlim_max};
+        const rlim_t inForce = setrlimit(RLIMIT_NOFILE, &raised) == 0 ? raised.rlim_cur : limit.rlim_cur;
+        return static_cast<qint64>(std::min<rlim_t>(inForce, plenty));
     }
 #endif
+    return plenty;
 }
 
 void acknowledgeAtOnce([[maybe_unused]] qintptr socket)

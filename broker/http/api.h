@@ -19,6 +19,7 @@ struct Route {
     std::function<void(Exchange&)> handle;
 
     /// The largest body it takes, if not defaultBodyLimit. Asked before the body is read, and may throw Error.
+    /// In an API without credentials it must check the URL's signature; a route there that has none takes 16 KiB.
     std::function<qint64(const Request&)> bodyLimit;
 
     /// Whether it takes a request that fits the pattern, if not always. Another may then name an entity.

@@ -51,6 +51,11 @@ QString Gate::checkSite(const Request& request) const
     if (origin && QString::fromUtf8(*origin).section("://", 1).compare(authority, Qt::CaseInsensitive) != 0) {
         throw ProtocolError(403, "Requests from web pages are refused: this one has a foreign Origin header.");
     }
+
+    // An image or a link has no Origin, yet a browser adds a Basic password that it remembers.
+    if (const auto asker = request.header("Sec-Fetch-Site"); asker && *asker != "none" && *asker != "same-origin") {
+        throw ProtocolError(403, "Requests from web pages are refused. To open this URL, paste it in the address bar.");
+    }
     return authority;
 }
 
@@ -76,6 +81,15 @@ access::Grant Gate::checkCredentials(const Request& request, Credentials accepte
         }
     }
     return m_access.checkToken(token, request.captures.value("entity"), request.peerIsLoopback);
+}
+
+void Gate::whenWithdrawn(const access::Grant& grant, QObject* context, std::function<void()> function) const
+{
+    QObject::connect(&m_access, &access::Access::keysWithdrawn, context, [this, grant, function = std::move(function)] {
+        if (m_access.isWithdrawn(grant)) {
+            function();
+        }
+    });
 }
 
 bool Gate::isOwnName(const QString& host) const

@@ -11,11 +11,14 @@ public:
     Gate(const access::Access& access, QStringList allowedHosts);
 
     /// Returns the host and port that the request names. Throws ProtocolError if a web page may have made it: one
-    /// from another origin, or one whose own name was rebound to this machine.
+    /// from another origin or site, or one whose own name was rebound to this machine.
     QString checkSite(const Request& request) const;
 
     /// Throws Error (Unauthorized).
     access::Grant checkCredentials(const Request& request, Credentials accepted) const;
+
+    /// Calls the function if the grant's key is withdrawn while the context lives.
+    void whenWithdrawn(const access::Grant& grant, QObject* context, std::function<void()> function) const;
 
 private:
     bool isOwnName(const QString& host) const;

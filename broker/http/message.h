@@ -1,7 +1,8 @@
 #pragma once
 
 #include "access/access.h"
-#include "model/error.h"
+#include "model/bytes.h"
+#include "model/result.h"
 
 #include <QHash>
 #include <QUrlQuery>
@@ -52,12 +53,23 @@ struct Request {
     void require(Right right) const;
 };
 
+/// The end of a long body, which is read only as fast as the client takes it.
+struct BodyRest {
+    qint64 size = 0;
+
+    /// Answers with some of it from that offset, at least a byte. An error ends the connection.
+    std::function<void(qint64 offset, Reply<QByteArray> reply)> read;
+};
+
 /// The server adds Date, Connection and, unless it is given for a HEAD request, Content-Length.
 struct Response {
     int status = 200;
     QByteArray contentType; ///< Left out if empty.
     QByteArray body;
     Headers headers;
+    BodyRest rest;
+
+    qint64 bodySize() const { return body.size() + rest.size; }
 };
 
 /// For the trace: `127.0.0.1:50312 (REST, curl/8.5.0)`.

@@ -2,6 +2,7 @@
 
 #include "model/background.h"
 
+#include <QRegularExpression>
 #include <QThreadPool>
 
 namespace busbar::http {
@@ -17,6 +18,14 @@ bool isOwnControlCall(const Request& request)
     return request.path.startsWith(u"_busbar/") && request.header("User-Agent").value_or("").startsWith("Busbar/");
 }
 
+/// A control character in a pasted command is a keystroke to the terminal, whatever quotes stand around it.
+std::optional<QString> plainTextOf(const QByteArray& body)
+{
+    static const QRegularExpression control(R"([^\P{Cc}\t\n\r])");
+    const QString text = QString::fromUtf8(body);
+    return body.isEmpty() || !body.isValidUtf8() || text.contains(control) ? std::nullopt : std::optional(text);
+}
+
 } // namespace
 
 /// As it came, secrets and all: most are never read, and masking would slow every request.
@@ -24,26 +33,19 @@ struct RequestLog::Entry {
     HttpRecord record;
     Headers headers;
     QByteArray body;
-    RootKeys keys;
+    KeyMask keys;
     qint64 bytes = 0;
 
     HttpRecord masked() const
     {
-        const auto withoutKeys = [this](QString text) {
-            for (const QString& key : {keys.primary, keys.secondary}) {
-                text.replace(key, maskedSecret.toString());
-                text.replace(QUrl::toPercentEncoding(key), maskedSecret.toString());
-            }
-            return text;
-        };
         HttpRecord safe = record;
-        safe.target = withoutSecrets(withoutKeys(record.target));
-        safe.error = withoutSecrets(withoutKeys(record.error)).left(longestLoggedError);
+        safe.target = withoutSecrets(keys.hide(record.target));
+        safe.error = withoutSecrets(keys.hide(record.error)).left(longestLoggedError);
         for (const auto& [name, value] : headers) {
-            safe.headers.push_back({name, headerWithoutSecrets(name, withoutKeys(value))});
+            safe.headers.push_back({keys.hide(name), headerWithoutSecrets(name, keys.hide(value))});
         }
-        if (!body.isEmpty() && body.isValidUtf8() && !body.contains('\0')) {
-            safe.body = withoutSecrets(withoutKeys(QString::fromUtf8(body)));
+        if (const std::optional<QString> text = plainTextOf(body)) {
+            safe.body = withoutSecrets(keys.hide(*text));
         }
         return safe;
     }
@@ -63,7 +65,7 @@ void RequestLog::add(const Request& request, const Ending& ending)
                                                                 .target = request.target,
                                                                 .bodySize = request.body.size()},
                                                      .headers = request.headers,
-                                                     .keys = m_access.keys()});
+                                                     .keys = m_access.keyMask()});
     if (const qint64 announced = request.header("Content-Length").value_or("").toLongLong();
         announced > request.body.size()) {
         entry->record.bodySize = announced; // It was refused unread.
@@ -72,7 +74,7 @@ void RequestLog::add(const Request& request, const Ending& ending)
     }
     if (const Response* response = ending.response) {
         entry->record.status = response->status;
-        entry->record.responseSize = response->body.size();
+        entry->record.responseSize = response->bodySize();
         if (response->status >= 400) {
             entry->record.error = QString::fromUtf8(response->body.left(2 * longestLoggedError)).trimmed();
         }

@@ -46,6 +46,16 @@ Router::Router(std::vector<Api> apis) : m_apis(std::move(apis))
     }
 }
 
+QStringList Router::routes() const
+{
+    QStringList names;
+    for (const auto& [pattern, match] : m_entries) {
+        const Route& route = *match.route;
+        names += QString::fromLatin1(route.method.isEmpty() ? "*" : route.method) + ' ' + route.pattern;
+    }
+    return names;
+}
+
 Router::Match Router::match(Request& request) const
 {
     for (const auto& [pattern, match] : m_entries) {

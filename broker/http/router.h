@@ -18,6 +18,8 @@ public:
     /// Sets the request's captures. Throws ProtocolError if nothing fits.
     Match match(Request& request) const;
 
+    QStringList routes() const; ///< `GET _busbar/peek/{entity...}`, with `*` for any method.
+
 private:
     struct Entry {
         QStringList pattern;

@@ -16,6 +16,9 @@ struct Peer {
 
     /// Takes the socket over for AMQP in a WebSocket, whose handshake is done.
     std::function<void()> upgrade;
+
+    /// Called when it first shows valid credentials. Throws Error if the broker has no room for it.
+    std::function<void()> admit = [] {};
 };
 
 /// What every HTTP connection shares. It must outlive them.
@@ -24,7 +27,7 @@ struct Server {
     Gate gate;
     Router router;
     RequestLog& log;
-    Duration greetingTime; ///< For each request's head, until the connection has shown credentials.
+    Duration greetingTime; ///< For each whole request, until the connection has shown credentials.
 };
 
 /// `127.0.0.1:50312`, `[::1]:50312`

@@ -11,6 +11,11 @@ namespace {
 
 namespace beast = boost::beast;
 
+constexpr std::size_t mostHeaders = 10'000;
+
+/// Room for the announced size is set aside only once this much has really come.
+constexpr qsizetype provenBodySize = 1024 * 1024;
+
 QByteArray bytesOf(beast::string_view text)
 {
     return {text.data(), static_cast<qsizetype>(text.size())};
@@ -62,9 +67,7 @@ public:
     void expectBody(qint64 limit)
     {
         m_bodyLimit = static_cast<std::uint64_t>(limit);
-        const std::uint64_t announced = content_length().value_or(0);
-        checkSize(announced);
-        m_request.body.reserve(static_cast<qsizetype>(announced));
+        checkSize(content_length().value_or(0));
         eager(true);
     }
 
@@ -105,14 +108,21 @@ private:
     void on_field_impl(beast::http::field, beast::string_view name, beast::string_view value,
                        beast::error_code&) override
     {
-        if (!is_header_done()) { // Trailers are dropped.
-            m_request.headers.push_back({bytesOf(name), bytesOf(value)});
+        if (is_header_done()) { // Trailers are dropped.
+            return;
         }
+        if (m_request.headers.size() == mostHeaders) {
+            throw ProtocolError(431, QString("The request has more than %1 headers.").arg(mostHeaders));
+        }
+        m_request.headers.push_back({bytesOf(name), bytesOf(value)});
     }
 
     std::size_t on_body_impl(beast::string_view part, beast::error_code&) override
     {
         checkSize(m_request.body.size() + part.size());
+        if (m_request.body.size() >= provenBodySize && content_length()) {
+            m_request.body.reserve(static_cast<qsizetype>(*content_length()));
+        }
         m_request.body.append(part.data(), static_cast<qsizetype>(part.size()));
         return part.size();
     }

@@ -21,18 +21,23 @@ void checkFlowName(const QString& name)
 QString FlowStep::* secretHolder(const FlowField& field)
 {
     using enum FlowField::Type;
-    const bool mayHoldSecret = field.type == Url || field.type == Connection || field.type == Headers;
+    const bool mayHoldSecret =
+        field.type == Url || field.type == Connection || field.type == Headers || field.type == Text;
     return mayHoldSecret ? std::get<QString FlowStep::*>(field.member) : nullptr;
 }
 
-QString maskField(const FlowField& field, const QString& text)
+QString maskField(const FlowField& field, QString text, const KeyMask& keys)
 {
+    text = keys.hide(text);
+    if (field.type == FlowField::Type::Text) {
+        return text;
+    }
     if (field.type == FlowField::Type::Url) {
         return withoutSecrets(text);
     }
     if (field.type == FlowField::Type::Connection) {
         static const QRegularExpression secret(R"((?i)(SharedAccess(?:Key|Signature)\s*=)[^;]+)");
-        return QString(text).replace(secret, "\\1" + maskedSecret.toString());
+        return text.replace(secret, "\\1" + maskedSecret.toString());
     }
     QStringList lines = text.split('\n');
     for (QString& line : lines) {
@@ -114,7 +119,7 @@ QStringList tidyHosts(QStringList hosts)
     return hosts;
 }
 
-void restoreSecrets(const FlowStep& earlier, FlowStep& step)
+void restoreSecrets(const FlowStep& earlier, FlowStep& step, const KeyMask& keys)
 {
     for (const FlowField& field : typeOf(step.kind).fields) {
         const auto holder = secretHolder(field);
@@ -123,7 +128,7 @@ void restoreSecrets(const FlowStep& earlier, FlowStep& step)
         }
         QHash<QString, QString> originals;
         for (const QString& line : (earlier.*holder).split('\n')) {
-            originals.insert(maskField(field, line.trimmed()), line);
+            originals.insert(maskField(field, line.trimmed(), keys), line);
         }
         QStringList lines = (step.*holder).split('\n');
         for (QString& line : lines) {
@@ -170,24 +175,24 @@ QStringList hostsOf(const Flow& flow)
     return tidyHosts(hosts);
 }
 
-Flow withoutSecrets(Flow flow)
+Flow withoutSecrets(Flow flow, const KeyMask& keys)
 {
     for (FlowStep* step : partsOf(flow)) {
         for (const FlowField& field : typeOf(step->kind).fields) {
             if (const auto holder = secretHolder(field)) {
-                step->*holder = maskField(field, step->*holder);
+                step->*holder = maskField(field, step->*holder, keys);
             }
         }
     }
     return flow;
 }
 
-Flow withSecretsOf(const Flow& earlier, Flow flow)
+Flow withSecretsOf(const Flow& earlier, Flow flow, const KeyMask& keys)
 {
     for (FlowStep* step : partsOf(flow)) {
         for (const FlowStep* old : partsOf(earlier)) {
             if (old->name == step->name && old->kind == step->kind && hostsOf(*old) == hostsOf(*step)) {
-                restoreSecrets(*old, *step);
+                restoreSecrets(*old, *step, keys);
             }
         }
     }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "model/json.h"
+#include "model/key_mask.h"
 
 namespace busbar {
 
@@ -116,11 +117,12 @@ void validate(const Flow& flow);
 QStringList hostsOf(const Flow& flow);
 QStringList hostsOf(const FlowStep& step);
 
-/// With `REDACTED` for keys, passwords, signatures and the values of headers that carry credentials.
-Flow withoutSecrets(Flow flow);
+/// With `REDACTED` for keys, passwords, signatures and the values of headers that carry credentials; and for
+/// the known keys in any text.
+Flow withoutSecrets(Flow flow, const KeyMask& keys = {});
 
 /// Fills each `REDACTED` from the earlier flow's step of the same name, unless that step called other hosts.
-Flow withSecretsOf(const Flow& earlier, Flow flow);
+Flow withSecretsOf(const Flow& earlier, Flow flow, const KeyMask& keys = {});
 
 Json toJson(const Flow& flow); ///< Leaves out the fields that have their defaults.
 template <>

@@ -71,7 +71,11 @@ QString curlCommand(const HttpRecord& record)
     static const QStringList curlsOwn{"host",       "content-length",  "transfer-encoding", "expect",
                                       "connection", "accept-encoding", "user-agent"};
     const QString method = record.method == "HEAD" ? "--head" : "-X " + shellQuoted(record.method);
-    QStringList lines{"curl --globoff " + method + ' ' + shellQuoted(record.origin + record.target)};
+    const QString options = record.target.contains("/.") ? "--globoff --path-as-is " : "--globoff ";
+
+    // A request that was refused before its Host was known has no origin, and its target must not pass for one.
+    const QString origin = record.origin.isEmpty() ? "http://localhost" : record.origin;
+    QStringList lines{"curl " + options + method + ' ' + shellQuoted(origin + record.target)};
     bool hasType = false;
     for (const auto& [name, value] : record.headers) {
         hasType = hasType || name.compare("Content-Type", Qt::CaseInsensitive) == 0;

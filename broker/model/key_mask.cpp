@@ -35,8 +35,9 @@ KeyMask::KeyMask(const QStringList& keys)
                 pattern += QRegularExpression::escape(key.sliced(index));
                 break;
             }
-            const bool isPadding = index == key.size() - 1 && key[index] == '=';
-            pattern += spellingsOf(key[index]) + (isPadding ? "?" : "");
+            // Base64's padding may be left off, and a path's doubled slash is read as one.
+            const bool mayBeLost = key.sliced(index) == "=" || key.first(index + 1).endsWith("//");
+            pattern += spellingsOf(key[index]) + (mayBeLost ? "?" : "");
         }
         patterns += pattern;
     }

@@ -215,27 +215,6 @@ private slots:
         client.write(sent);
         QVERIFY(client.waitForHangUp());
     }
-
-    void turnsConnectionsAwayAtTheLimitUntilOneCloses()
-    {
-        Options options = RunningBroker::defaults();
-        options.connectionLimit = 1;
-        const RunningBroker broker(options);
-        const auto isServed = [&] {
-            try {
-                return HttpClient(broker.port()).get("/health").status == 200;
-            } catch (const Error&) {
-                return false;
-            }
-        };
-
-        HttpClient first(broker.port());
-        QCOMPARE(first.get("/$Resources/queues").status, 200);
-        QTest::ignoreMessage(QtWarningMsg, "New connections are refused: 1 are open, which is the limit.");
-        QVERIFY(!isServed());
-        first.hangUp();
-        QVERIFY(QTest::qWaitFor(isServed, 60'000));
-    }
 };
 
 BUSBAR_TEST(HostTest);

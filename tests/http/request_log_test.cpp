@@ -40,12 +40,12 @@ private slots:
     void keepsOnlySmallTextBodies()
     {
         RequestLog log(m_access);
-        for (const QByteArray& body :
-             {QByteArray(16 * 1024, 'a'), QByteArray(16 * 1024 + 1, 'a'), QByteArray("\xff")}) {
+        for (const QByteArray& body : {QByteArray(16 * 1024, 'a'), QByteArray(16 * 1024 + 1, 'a'), QByteArray("\xff"),
+                                       QByteArray("\x1b[201~")}) {
             log.add({.body = body}, {});
         }
         const std::vector<HttpRecord> records = recordsOf(log);
-        QVERIFY(records[0].body && !records[1].body && !records[2].body);
+        QVERIFY(records[0].body && !records[1].body && !records[2].body && !records[3].body);
         QVERIFY(curlCommand(records[1]).endsWith("--data-binary @body"));
     }
 

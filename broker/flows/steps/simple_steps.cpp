@@ -61,9 +61,10 @@ public:
 
     void start() override
     {
-        const QString text = excerptOf(expand(settings().text, excerptOf(cargo().content), std::identity()).toUtf8());
+        const QString whole = expand(settings().text, excerptOf(cargo().content), std::identity());
+        const QString text = excerptOf(context().keys.hide(whole).toUtf8());
         const QString& flow = scene().definition.flow().name;
-        logAbout(flow, text);
+        context().logAbout(flow, text);
         context().notify({flow, scene().runId, text});
         succeed(text);
     }

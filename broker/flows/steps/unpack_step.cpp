@@ -126,7 +126,8 @@ private:
         cargo() = m_result;
         if (scene().isUsedByAnotherRun(m_result.shell.interchangeId)) {
             record().warning = "An earlier message had the same InterchangeId.";
-            logAbout(scene().definition.flow().name, QString("Run %1: %2").arg(scene().runId, record().warning));
+            context().logAbout(scene().definition.flow().name,
+                               QString("Run %1: %2").arg(scene().runId, record().warning));
         }
         succeed(excerptOf(printJson(metadata(), 2)) + "\n\n" + excerptOf(m_result.content));
     }

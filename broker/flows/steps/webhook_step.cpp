@@ -113,10 +113,10 @@ private:
 
     void unsubscribe() const
     {
-        const auto report = [flow = scene().definition.flow().name,
+        const auto report = [&shared = context(), flow = scene().definition.flow().name,
                              run = scene().runId](const Result<HttpAnswer>& answer) {
             if (!isSuccess(answer)) {
-                logAbout(flow, QString("Run %1 could not unsubscribe: %2").arg(run, outcomeOf(answer)));
+                shared.logAbout(flow, QString("Run %1 could not unsubscribe: %2").arg(run, outcomeOf(answer)));
             }
         };
         new HttpCall(context(), post(settings().unsubscribeUrl, settings().unsubscribeBody), settings(),

@@ -8,7 +8,7 @@
 
 namespace busbar::http {
 
-Api adminApi(engine::Engine& engine)
+Api adminApi(engine::Engine& engine, const access::Access& access)
 {
     using namespace admin;
     const auto route = [&engine](const QByteArray& method, const QString& pattern, auto answer) {
@@ -25,6 +25,8 @@ Api adminApi(engine::Engine& engine)
                             .author = name,
                             .content = atom::namespaceDescription(name, startedAt)});
     };
+
+    const auto put = std::bind_front(putEntity, std::cref(access));
 
     // The longest first, since a subscription or rule may itself be named `subscriptions` or `rules`.
     const QString entity = "{entity...}";
@@ -43,11 +45,11 @@ Api adminApi(engine::Engine& engine)
                 route("DELETE", rule, deleteRule),
                 route("GET", rules, listRules),
                 route("GET", subscription, getEntity),
-                route("PUT", subscription, putEntity),
+                route("PUT", subscription, put),
                 route("DELETE", subscription, deleteEntity),
                 route("GET", subscriptions, listSubscriptions),
                 route("GET", entity, getEntity),
-                route("PUT", entity, putEntity),
+                route("PUT", entity, put),
                 route("DELETE", entity, deleteEntity),
             }};
 }

@@ -3,6 +3,7 @@
 #include "atom/entity_description.h"
 #include "engine/engine.h"
 #include "http/admin/answers.h"
+#include "http/forwards.h"
 #include "model/settings.h"
 
 namespace busbar::http::admin {
@@ -133,14 +134,16 @@ Response getEntity(engine::Engine& engine, const Request& request)
                                         : nothingThereAnswer();
 }
 
-Response putEntity(engine::Engine& engine, const Request& request)
+Response putEntity(const access::Access& access, engine::Engine& engine, const Request& request)
 {
     const EntityDescription sent = sentEntity(request);
     if (!isUpdate(request)) {
+        requireForwardRights(access, request, {}, sent.settings);
         return entryAnswer(201, request, entityEntry(engine, request, engine.create(sent)));
     }
-    const EntityInfo info = engine.update(updated(engine.info(sent.address).description, sent, request));
-    return entryAnswer(200, request, entityEntry(engine, request, info));
+    const EntityDescription stored = engine.info(sent.address).description;
+    requireForwardRights(access, request, stored.settings, sent.settings);
+    return entryAnswer(200, request, entityEntry(engine, request, engine.update(updated(stored, sent, request))));
 }
 
 Response deleteEntity(engine::Engine& engine, const Request& request)

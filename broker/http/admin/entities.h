@@ -10,7 +10,7 @@ Response listTopics(engine::Engine& engine, const Request& request);
 Response listSubscriptions(engine::Engine& engine, const Request& request);
 
 Response getEntity(engine::Engine& engine, const Request& request);
-Response putEntity(engine::Engine& engine, const Request& request);
+Response putEntity(const access::Access& access, engine::Engine& engine, const Request& request);
 Response deleteEntity(engine::Engine& engine, const Request& request);
 
 } // namespace busbar::http::admin

@@ -11,14 +11,29 @@ namespace {
 
 using blobs::Permission;
 
+constexpr qint64 downloadPartSize = 512 * 1024;
+
 BlobName blobNamedBy(const Request& request)
 {
-    return {request.captures.value("container").toLower(), request.captures.value("name")};
+    return BlobName::parse(request.captures.value("container") + '/' + request.captures.value("name"));
 }
 
+blobs::BlobInfo infoOf(const blobs::Store& store, const BlobName& name)
+{
+    const std::optional<blobs::BlobInfo> info = store.find(name);
+    if (!info) {
+        throw blobs::noSuchBlob(name);
+    }
+    return *info;
+}
+
+/// Made from the name that will be used, so that no spelling has its signature checked for one blob and opens another.
 QUrl requestedUrl(const Request& request)
 {
-    return QUrl::fromEncoded(request.origin.toUtf8() + request.target);
+    QUrl url;
+    url.setPath("/blobs/" + blobNamedBy(request).path(), QUrl::DecodedMode);
+    url.setQuery(request.query);
+    return url;
 }
 
 /// Azure's storage SDKs read these.
@@ -49,42 +64,63 @@ Response rangeRefusal(qint64 size)
     return refusal;
 }
 
+/// Answers with `size` bytes from `first`, holding one part at a time. It ends the connection if the blob is replaced
+/// or removed on the way, so that the client never gets a mixture.
+void respondWithBlob(blobs::Store& store, Exchange& exchange, const Response& head, const BlobName& name, qint64 first,
+                     qint64 size)
+{
+    const auto read = [&store, name, version = infoOf(store, name).version,
+                       end = first + size](qint64 from, const Reply<QByteArray>& reply) {
+        if (store.find(name).value_or(blobs::BlobInfo()).version != version) {
+            reply(blobs::noSuchBlob(name));
+            return;
+        }
+        store.getPart(name, from, std::min(downloadPartSize, end - from),
+                      {&store, [reply](const Result<blobs::Blob>& part) {
+                           reply(part.ok() ? Result<QByteArray>(part.value().content) : part.error());
+                       }});
+    };
+    read(first, exchange.reply<QByteArray>([head, read, first, size](const QByteArray& start) {
+        Response response = head;
+        response.body = start;
+        response.rest = {size - start.size(),
+                         [read, from = first + start.size()](qint64 offset, const Reply<QByteArray>& reply) {
+                             read(from + offset, reply);
+                         }};
+        return response;
+    }));
+}
+
 void download(blobs::Store& store, Exchange& exchange)
 {
     const Request& request = exchange.request();
-    store.checkLink(requestedUrl(request), Permission::Read);
     const BlobName name = blobNamedBy(request);
-    const std::optional<blobs::BlobInfo> info = store.find(name);
-    if (!info) {
-        throw blobs::noSuchBlob(name);
-    }
+    const blobs::BlobInfo info = infoOf(store, name);
     Response response{.contentType =
-                          info->contentType.isEmpty() ? "application/octet-stream" : info->contentType.toUtf8(),
-                      .headers = blobHeaders(*info)};
+                          info.contentType.isEmpty() ? "application/octet-stream" : info.contentType.toUtf8(),
+                      .headers = blobHeaders(info)};
 
     // A browser must not run a blob as a page of the broker's origin, which the broker trusts.
     response.headers.insert(response.headers.end(), {{"Content-Security-Policy", "sandbox; default-src 'none'"},
                                                      {"X-Content-Type-Options", "nosniff"},
                                                      {"Accept-Ranges", "bytes"}});
     if (request.method == "HEAD") {
-        response.headers.push_back({"Content-Length", QByteArray::number(info->size)});
+        response.headers.push_back({"Content-Length", QByteArray::number(info.size)});
         exchange.respond(response);
         return;
     }
-    const auto range = requestedRange(request, info->size);
-    const auto [first, last] = range.value_or(std::pair(0, info->size - 1));
+    const auto range = requestedRange(request, info.size);
+    const auto [first, last] = range.value_or(std::pair(0, info.size - 1));
     if (range && first > last) {
-        exchange.respond(rangeRefusal(info->size));
+        exchange.respond(rangeRefusal(info.size));
         return;
     }
     if (range) {
         response.status = 206;
         response.headers.push_back(
-            {"Content-Range", QString("bytes %1-%2/%3").arg(first).arg(last).arg(info->size).toLatin1()});
+            {"Content-Range", QString("bytes %1-%2/%3").arg(first).arg(last).arg(info.size).toLatin1()});
     }
-    store.getPart(name, first, last - first + 1, exchange.reply<blobs::Blob>([response](const blobs::Blob& blob) {
-        return Response{response.status, response.contentType, blob.content, response.headers};
-    }));
+    respondWithBlob(store, exchange, response, name, first, last - first + 1);
 }
 
 /// `act` makes the answer's body, once the blob is stored.
@@ -171,7 +207,11 @@ Api blobApiForLinks(blobs::Store& store)
 {
     const auto get = [&store](Exchange& exchange) { download(store, exchange); };
     const auto put = [&store](Exchange& exchange) { upload(store, exchange, [] { return QByteArray(); }); };
-    const auto admit = [&store](const Request& request) {
+    const auto admitReader = [&store](const Request& request) {
+        store.checkLink(requestedUrl(request), Permission::Read);
+        return defaultBodyLimit;
+    };
+    const auto admitWriter = [&store](const Request& request) {
         store.checkLink(requestedUrl(request), Permission::Write);
         if (request.parameter(u"comp") || request.header("x-ms-copy-source")) {
             throw Error(ErrorKind::InvalidArgument,
@@ -184,9 +224,9 @@ Api blobApiForLinks(blobs::Store& store)
     };
     return {Credentials::None,
             linkRefusal,
-            {{"GET", blobPattern, get, {}, meansBlob},
-             {"HEAD", blobPattern, get, {}, meansBlob},
-             {"PUT", blobPattern, put, admit, meansBlob},
+            {{"GET", blobPattern, get, admitReader, meansBlob},
+             {"HEAD", blobPattern, get, admitReader, meansBlob},
+             {"PUT", blobPattern, put, admitWriter, meansBlob},
              {{}, blobPattern, refuse, {}, meansBlob}}};
 }
 
@@ -201,9 +241,8 @@ std::vector<Route> blobControlRoutes(blobs::Store& store)
 {
     const auto read = [&store](Exchange& exchange) {
         exchange.request().grant.require({}, Right::Listen);
-        store.get(BlobName::parse(exchange.request().parameter(u"path").value_or("")),
-                  exchange.reply<blobs::Blob>(
-                      [](const blobs::Blob& blob) { return Response{200, "application/octet-stream", blob.content}; }));
+        const BlobName name = BlobName::parse(exchange.request().parameter(u"path").value_or(""));
+        respondWithBlob(store, exchange, {200, "application/octet-stream"}, name, 0, infoOf(store, name).size);
     };
     return {{"GET", "blob", read}};
 }

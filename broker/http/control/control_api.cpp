@@ -72,9 +72,9 @@ Api controlApi(engine::Engine& engine, const access::Access& access, const HostF
 {
     Api api{Credentials::TokenOrKey, refusal};
     for (const std::vector<Route>& routes :
-         {control::brokerRoutes(engine, access, host), control::entityRoutes(engine, host),
+         {control::brokerRoutes(engine, access, host), control::entityRoutes(engine, access, host),
           control::messageRoutes(engine), control::messageToolRoutes(engine), control::sessionRoutes(engine),
-          control::traceRoutes(engine, host), control::testControlRoutes(engine), featureRoutes}) {
+          control::traceRoutes(engine, access.keyMask(), host), control::testControlRoutes(engine), featureRoutes}) {
         api.routes.insert(api.routes.end(), routes.begin(), routes.end());
     }
     api.routes.push_back(routeIndex(api.routes));

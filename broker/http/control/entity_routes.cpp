@@ -1,6 +1,7 @@
 #include "engine/engine.h"
 #include "http/control/json_exchange.h"
 #include "http/control/routes.h"
+#include "http/forwards.h"
 
 namespace busbar::http::control {
 namespace {
@@ -17,16 +18,6 @@ qint64 descriptionLimit(const Request& request)
 void respondWithEntity(Exchange& exchange, const EntityInfo& entity, int status = 200)
 {
     respondWith(exchange, [entity] { return publicJson(entity); }, status);
-}
-
-/// As on Azure, a forward needs rights on its target too; otherwise an entity's own key could send anywhere.
-void requireForwardRights(const access::Grant& grant, const EntitySettings& before, const EntitySettings& after)
-{
-    for (const auto target : {&EntitySettings::forwardTo, &EntitySettings::forwardDeadLetteredMessagesTo}) {
-        if (after.*target != before.*target && !(after.*target).isEmpty()) {
-            grant.require(Address::parse(after.*target).path(), Right::Manage);
-        }
-    }
 }
 
 std::vector<AccessPolicy> withKeys(std::vector<AccessPolicy> policies, const std::vector<AccessPolicy>& before)
@@ -128,12 +119,12 @@ void editEntity(Engine& engine, Exchange& exchange, EntityKinds kinds, std::func
     });
 }
 
-void putSettings(Engine& engine, Exchange& exchange)
+void putSettings(Engine& engine, const access::Access& access, Exchange& exchange)
 {
     editEntity<Json>(engine, exchange, EntityKind::Queue | EntityKind::Topic | EntityKind::Subscription,
                      std::identity(), [&](EntityDescription& entity, const Json& body) {
                          const EntitySettings settings = settingsFromJson(entity.kind, body);
-                         requireForwardRights(exchange.request().grant, entity.settings, settings);
+                         requireForwardRights(access, exchange.request(), entity.settings, settings);
                          entity.settings = settings;
                      });
 }
@@ -167,7 +158,7 @@ void getPolicies(Engine& engine, Exchange& exchange)
 
 } // namespace
 
-std::vector<Route> entityRoutes(Engine& engine, const HostFacts& host)
+std::vector<Route> entityRoutes(Engine& engine, const access::Access& access, const HostFacts& host)
 {
     const auto on = [&](void (*handle)(Engine&, Exchange&)) { return std::bind_front(handle, std::ref(engine)); };
     return {
@@ -176,7 +167,7 @@ std::vector<Route> entityRoutes(Engine& engine, const HostFacts& host)
         {"GET", "entities/{entity...}", on(getEntity)},
         {"DELETE", "entities/{entity...}", on(deleteEntity)},
         {"POST", "apply", std::bind_front(applyTopology, std::ref(engine), host), descriptionLimit},
-        {"PUT", "settings/{entity...}", on(putSettings)},
+        {"PUT", "settings/{entity...}", std::bind_front(putSettings, std::ref(engine), std::cref(access))},
         {"PUT", "rules/{entity...}", on(putRules), descriptionLimit},
         {"PUT", "rule-tests/{entity...}", on(putRuleTests), descriptionLimit},
         {"GET", "access-policies/{entity...}", on(getPolicies)},

@@ -20,6 +20,17 @@ void respondWith(Exchange& exchange, std::function<Json()> make, int status)
         exchange.reply<Response>(std::identity()));
 }
 
+void respondWithoutKeys(Exchange& exchange, const KeyMask& keys, std::function<Json()> make)
+{
+    const auto hide = [keys, make = std::move(make)] {
+        Response response = jsonResponse(make());
+        response.body = keys.hide(QString::fromUtf8(response.body)).toUtf8();
+        return response;
+    };
+    computeInBackground<Response>(*QThreadPool::globalInstance(), &exchange, hide,
+                                  exchange.reply<Response>(std::identity()));
+}
+
 void respondDone(Exchange& exchange)
 {
     exchange.respond(jsonResponse(Json::object()));

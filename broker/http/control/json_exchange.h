@@ -16,6 +16,9 @@ QByteArray serverSentEvent(const QByteArray& name, const Json& data);
 /// `make` runs on a worker and must own what it uses.
 void respondWith(Exchange& exchange, std::function<Json()> make, int status = 200);
 
+/// The same for JSON that holds what clients have written, where a key may have strayed.
+void respondWithoutKeys(Exchange& exchange, const KeyMask& keys, std::function<Json()> make);
+
 void respondDone(Exchange& exchange);
 
 template <typename T>
@@ -29,11 +32,7 @@ template <typename T>
 Reply<T> continueWith(Exchange& exchange, std::function<void(const T&)> act)
 {
     return {&exchange, [&exchange, act = std::move(act)](const Result<T>& result) {
-                try {
-                    act(result.value());
-                } catch (const Error& error) {
-                    exchange.fail(error);
-                }
+                exchange.attempt([&] { act(result.value()); });
             }};
 }
 

@@ -6,11 +6,11 @@
 namespace busbar::http::control {
 
 std::vector<Route> brokerRoutes(engine::Engine& engine, const access::Access& access, const HostFacts& host);
-std::vector<Route> entityRoutes(engine::Engine& engine, const HostFacts& host);
+std::vector<Route> entityRoutes(engine::Engine& engine, const access::Access& access, const HostFacts& host);
 std::vector<Route> messageRoutes(engine::Engine& engine);
 std::vector<Route> messageToolRoutes(engine::Engine& engine);
 std::vector<Route> sessionRoutes(engine::Engine& engine);
-std::vector<Route> traceRoutes(engine::Engine& engine, const HostFacts& host);
+std::vector<Route> traceRoutes(engine::Engine& engine, const KeyMask& keys, const HostFacts& host);
 std::vector<Route> testControlRoutes(engine::Engine& engine);
 
 /// The same routes, each of which first requires Manage on the namespace.

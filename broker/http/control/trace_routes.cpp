@@ -10,41 +10,47 @@ namespace {
 
 using engine::Engine;
 
-void findInTrace(Engine& engine, Exchange& exchange)
+// Each of these four reads the engine, and returns what makes the JSON on a worker.
+using Reading = std::function<Json()>;
+
+Reading findInTrace(Engine& engine, const Request& request)
 {
-    jsonReply<TraceResult>(exchange)(
-        engine::findJourneys(engine.trace(), requiredParameter(exchange.request(), u"id")));
+    return [found = engine::findJourneys(engine.trace(), requiredParameter(request, u"id"))] { return toJson(found); };
 }
 
-void getJourney(Engine& engine, Exchange& exchange)
+Reading getJourney(Engine& engine, const Request& request)
 {
-    jsonReply<Journey>(exchange)(engine::journey(engine.trace(), requiredParameter(exchange.request(), u"id")));
+    return [found = engine::journey(engine.trace(), requiredParameter(request, u"id"))] { return toJson(found); };
 }
 
-void listActivity(Engine& engine, Exchange& exchange)
+Reading listActivity(Engine& engine, const Request& request)
 {
-    const Request& request = exchange.request();
     const std::optional<QString> entity = request.parameter(u"entity");
-    respondWithList(exchange, "events",
-                    engine::recentEvents(
-                        engine.trace(), request.number(u"after").value_or(0), request.number(u"count").value_or(200),
-                        entity ? std::optional(Address::parse(*entity)) : std::nullopt, flagOf(request, u"problems")));
+    auto events = engine::recentEvents(
+        engine.trace(), request.number(u"after").value_or(0), request.number(u"count").value_or(200),
+        entity ? std::optional(Address::parse(*entity)) : std::nullopt, flagOf(request, u"problems"));
+    return [events = std::move(events)] { return Json{{"events", listToJson(events)}}; };
 }
 
-void listClients(Engine& engine, Exchange& exchange)
+Reading listClients(Engine& engine, const Request&)
 {
-    respondWithList(exchange, "clients", engine.clients().all());
+    return [clients = engine.clients().all()] { return Json{{"clients", listToJson(clients)}}; };
 }
 
-/// Calls of the control API may carry flows and settings, which only the owner may see.
+/// Calls of the control API and of a flow's URLs may carry flows, their input and settings.
+bool isForOwnerOnly(const HttpRecord& record)
+{
+    const QString target = QUrl::fromPercentEncoding(record.target.toUtf8());
+    return target.contains("_busbar", Qt::CaseInsensitive) || target.contains("/workflows/", Qt::CaseInsensitive);
+}
+
 void listRequests(RequestLog& log, Exchange& exchange)
 {
     const auto answer = [&exchange, isOwner = exchange.request().grant.isOwner](std::vector<HttpRecord> records) {
         respondWith(exchange, [records = std::move(records), isOwner]() mutable {
             Json list = Json::array();
             for (HttpRecord& record : records) {
-                if (!isOwner &&
-                    QUrl::fromPercentEncoding(record.target.toUtf8()).contains("_busbar", Qt::CaseInsensitive)) {
+                if (!isOwner && isForOwnerOnly(record)) {
                     record.body.reset();
                     record.error.clear();
                 }
@@ -59,9 +65,13 @@ void listRequests(RequestLog& log, Exchange& exchange)
 
 } // namespace
 
-std::vector<Route> traceRoutes(Engine& engine, const HostFacts& host)
+std::vector<Route> traceRoutes(Engine& engine, const KeyMask& keys, const HostFacts& host)
 {
-    const auto on = [&](void (*handle)(Engine&, Exchange&)) { return std::bind_front(handle, std::ref(engine)); };
+    const auto on = [&](Reading (*read)(Engine&, const Request&)) {
+        return [&engine, &keys, read](Exchange& exchange) {
+            respondWithoutKeys(exchange, keys, read(engine, exchange.request()));
+        };
+    };
     return forNamespaceManagers({
         {"GET", "trace", on(findInTrace)},
         {"GET", "journey", on(getJourney)},

@@ -18,7 +18,7 @@ RunQuery runQueryOf(const Request& request)
             .count = request.number(u"count").value_or(RunQuery().count)};
 }
 
-std::vector<Route> unguardedFlowRoutes(flows::Flows& all)
+std::vector<Route> unguardedFlowRoutes(flows::Flows& all, const KeyMask& keys)
 {
     // A route below `flows/{name}` that answers at once.
     const auto onFlow = [&all](const QByteArray& method, const QString& rest,
@@ -29,9 +29,11 @@ std::vector<Route> unguardedFlowRoutes(flows::Flows& all)
                      }};
     };
     const auto onRun = [&](const QByteArray& method, const QString& rest, FlowRun (LiveFlow::*act)(const QString&)) {
-        return onFlow(method, "/runs/{run}" + rest, [act](LiveFlow& flow, const Request& request) {
-            return toJson((flow.*act)(request.captures["run"]));
-        });
+        return Route{method, "flows/{name}/runs/{run}" + rest, [&all, &keys, act](Exchange& exchange) {
+                         const Request& request = exchange.request();
+                         const FlowRun run = (all.named(request.captures["name"]).*act)(request.captures["run"]);
+                         control::respondWithoutKeys(exchange, keys, [run] { return toJson(run); });
+                     }};
     };
     const auto acting = [&](const QByteArray& method, const QString& rest, void (LiveFlow::*act)()) {
         return onFlow(method, rest, [act](LiveFlow& flow, const Request&) {
@@ -70,11 +72,10 @@ std::vector<Route> unguardedFlowRoutes(flows::Flows& all)
         acting("POST", "/poll", &LiveFlow::pollNow),
         acting("POST", "/regenerate-key", &LiveFlow::regenerateKey),
         {"GET", "flows/{name}/runs",
-         [&all](Exchange& exchange) {
+         [&all, &keys](Exchange& exchange) {
              const Request& request = exchange.request();
-             control::respondWith(exchange, [runs = all.named(request.captures["name"]).runs(runQueryOf(request))] {
-                 return Json{{"runs", listToJson(runs)}};
-             });
+             const std::vector<FlowRun> runs = all.named(request.captures["name"]).runs(runQueryOf(request));
+             control::respondWithoutKeys(exchange, keys, [runs] { return Json{{"runs", listToJson(runs)}}; });
          }},
         acting("DELETE", "/runs", &LiveFlow::clearHistory),
         onRun("GET", {}, &LiveFlow::run),
@@ -85,9 +86,9 @@ std::vector<Route> unguardedFlowRoutes(flows::Flows& all)
 
 } // namespace
 
-std::vector<Route> flowRoutes(flows::Flows& flows)
+std::vector<Route> flowRoutes(flows::Flows& flows, const KeyMask& keys)
 {
-    std::vector<Route> routes = unguardedFlowRoutes(flows);
+    std::vector<Route> routes = unguardedFlowRoutes(flows, keys);
     for (Route& route : routes) {
         route.handle = [handle = route.handle](Exchange& exchange) {
             exchange.request().grant.requireOwner();
