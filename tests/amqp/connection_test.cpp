@@ -91,11 +91,9 @@ private slots:
         Wire wire(broker);
         wire.open();
         const auto putToken = [&](const QString& entity, Duration life) {
-            const QString audience = "sb://localhost/" + entity;
-            const auto token =
-                SasToken::sign(audience, rootPolicyName.toString(), emulatorKey.toString(), wallTime() + life);
-            wire.request("$cbs", {{"operation", QString("put-token")}, {"name", audience}},
-                         [&](Writer& writer) { writer.string(token.toString()); });
+            const auto token = SasToken::sign("sb://localhost/" + entity, rootPolicyName.toString(),
+                                              emulatorKey.toString(), wallTime() + life);
+            wire.putToken(entity, token.toString());
         };
         putToken("invoices", 1h);
         const quint32 lasting = wire.sender("invoices");

@@ -52,36 +52,83 @@ amqp::Item NodeReply::section(quint64 code) const
     return {};
 }
 
-Wire::Wire(quint16 port)
+Wire::Wire(quint16 port, const Way& way)
 {
-    m_socket.connectToHost(QHostAddress::LocalHost, port);
+    m_socket.connectToHost(way.address, port);
     demand(m_socket.waitForConnected(patience), m_socket.errorString());
     m_socket.setSocketOption(QAbstractSocket::LowDelayOption, 1);
+    if (way.isEncrypted) {
+        m_socket.setPeerVerifyMode(QSslSocket::VerifyNone);
+        m_socket.startClientEncryption();
+        demand(m_socket.waitForEncrypted(patience), m_socket.errorString());
+    }
+    if (way.isWebSocket) {
+        write("GET /$servicebus/websocket HTTP/1.1\r\nHost: localhost\r\nConnection: Upgrade\r\nUpgrade: websocket\r\n"
+              "Sec-WebSocket-Version: 13\r\nSec-WebSocket-Key: AAECAwQFBgcICQoLDA0ODw==\r\n\r\n");
+        QByteArray head;
+        while (!head.endsWith("\r\n\r\n")) {
+            head += readSocket(1);
+        }
+        demand(head.startsWith("HTTP/1.1 101"), head);
+        m_isWebSocket = true;
+    }
+}
+
+QByteArray Wire::wrapped(const QByteArray& bytes) const
+{
+    if (!m_isWebSocket) {
+        return bytes;
+    }
+    amqp::Writer message;
+    message.number<quint8>(0x82);
+    if (bytes.size() < 126) {
+        message.number(static_cast<quint8>(0x80 | bytes.size()));
+    } else if (bytes.size() <= 0xffff) {
+        message.number<quint8>(0xfe).number(static_cast<quint16>(bytes.size()));
+    } else {
+        message.number<quint8>(0xff).number(static_cast<quint64>(bytes.size()));
+    }
+    return message.number<quint32>(0).raw(bytes).take(); // A mask of zeros changes nothing.
 }
 
 void Wire::write(const QByteArray& bytes)
 {
-    m_socket.write(bytes);
-    while (m_socket.bytesToWrite() > 0 && m_socket.waitForBytesWritten(patience)) {
+    m_socket.write(wrapped(bytes));
+    m_socket.flush();
+    while (m_socket.bytesToWrite() + m_socket.encryptedBytesToWrite() > 0 && m_socket.waitForBytesWritten(patience)) {
     }
 }
 
 void Wire::send(code::Code code, const Fields& fields, const QByteArray& payload)
 {
-    const QByteArray body = described(code, fields) + payload;
-    amqp::Writer frame;
-    frame.number(static_cast<quint32>(body.size() + 8))
-        .number<quint8>(2)
-        .number<quint8>(code == code::SaslInit ? 1 : 0);
-    write(frame.number<quint16>(0).raw(body).take());
+    write(frameOf(code, fields, payload));
 }
 
-QByteArray Wire::read(qsizetype size)
+QByteArray Wire::readSocket(qsizetype size)
 {
     while (m_socket.bytesAvailable() < size) {
         demand(m_socket.waitForReadyRead(patience), "The broker sent nothing: " + m_socket.errorString());
     }
     return m_socket.read(size);
+}
+
+QByteArray Wire::read(qsizetype size)
+{
+    if (!m_isWebSocket) {
+        return readSocket(size);
+    }
+    while (m_unwrapped.size() < size) {
+        qint64 length = readSocket(2).back();
+        if (length == 126) {
+            length = qFromBigEndian<quint16>(readSocket(2).constData());
+        } else if (length == 127) {
+            length = qFromBigEndian<qint64>(readSocket(8).constData());
+        }
+        m_unwrapped += readSocket(length);
+    }
+    const QByteArray bytes = m_unwrapped.first(size);
+    m_unwrapped.remove(0, size);
+    return bytes;
 }
 
 Frame Wire::next()
@@ -245,12 +292,28 @@ NodeReply Wire::request(const QString& node, const Properties& properties, const
     return {first.payload()};
 }
 
+NodeReply Wire::putToken(const QString& entity, const QString& token)
+{
+    return request("$cbs", {{"operation", QString("put-token")}, {"name", "sb://localhost/" + entity}},
+                   [&](amqp::Writer& writer) { writer.string(token); });
+}
+
 NodeReply Wire::manage(const QString& entity, const QString& operation, const Fields& entries,
                        const Properties& properties)
 {
     Properties all = properties;
     setProperty(all, "operation", "com.microsoft:" + operation);
     return request(entity + "/$management", all, [&](amqp::Writer& writer) { writer.map([&] { entries(writer); }); });
+}
+
+QByteArray frameOf(code::Code code, const Fields& fields, const QByteArray& payload, quint16 channel)
+{
+    const QByteArray body = described(code, fields) + payload;
+    amqp::Writer frame;
+    frame.number(static_cast<quint32>(body.size() + 8))
+        .number<quint8>(2)
+        .number<quint8>(code == code::SaslInit ? 1 : 0);
+    return frame.number(channel).raw(body).take();
 }
 
 QByteArray bytesOf(const Message& message)

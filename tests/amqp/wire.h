@@ -3,7 +3,7 @@
 #include "model/message_codec.h"
 #include "support/running_broker.h"
 
-#include <QTcpSocket>
+#include <QSslSocket>
 
 namespace busbar::test {
 
@@ -33,12 +33,24 @@ struct ReceiverTerms {
     QString target;
 };
 
+/// How a client reaches the broker's port.
+struct Way {
+    bool isEncrypted = false;
+    bool isWebSocket = false;
+    QHostAddress address = QHostAddress::LocalHost;
+};
+
 /// An AMQP client that says exactly what a test tells it to, on one session. Whatever waits throws Error in the end.
 /// It checks every frame against what Python's SDK demands: one-byte descriptors, and no field left out.
 class Wire {
 public:
-    explicit Wire(quint16 port);
+    explicit Wire(quint16 port, const Way& way = {});
     explicit Wire(const RunningBroker& broker) : Wire(broker.port()) {}
+
+    QSslSocket& socket() { return m_socket; }
+
+    /// What the socket must carry for these bytes: they themselves, or a WebSocket's message.
+    QByteArray wrapped(const QByteArray& bytes) const;
 
     void write(const QByteArray& bytes);
     void send(amqp::descriptor::Code code, const Fields& fields, const QByteArray& payload = {});
@@ -70,19 +82,26 @@ public:
     /// Attaches to the node on first use. `messageId` is an encoded value.
     NodeReply request(const QString& node, const Properties& properties, const Fields& body,
                       const QByteArray& messageId = QByteArray("\x53\x07"));
+    NodeReply putToken(const QString& entity, const QString& token);
     NodeReply manage(const QString& entity, const QString& operation, const Fields& entries,
                      const Properties& properties = {});
 
 private:
     quint32 attach(bool isReceiver, const QString& source, const QString& target, const ReceiverTerms& terms);
 
-    QTcpSocket m_socket;
+    QByteArray readSocket(qsizetype size);
+
+    QSslSocket m_socket;
+    bool m_isWebSocket = false;
+    QByteArray m_unwrapped;
     quint32 m_nextHandle = 0;
     quint32 m_nextDeliveryId = 0;
     quint32 m_transfersSeen = 0;
     QHash<QString, quint32> m_requestLinks;
 };
 
+QByteArray frameOf(amqp::descriptor::Code code, const Fields& fields, const QByteArray& payload = {},
+                   quint16 channel = 0);
 QByteArray bytesOf(const Message& message);
 QByteArray described(amqp::descriptor::Code code, const Fields& fields = {});
 QByteArray conditionIn(const amqp::Item& error);
