@@ -22,15 +22,15 @@ Chunks::Chunks() : m_cache(cacheBytes) {}
 engine::PayloadRef Chunks::append(const Bytes& first, const Bytes& second)
 {
     const qsizetype size = first.size() + second.size();
-    if (m_open && m_open->size() + size > chunkBytes) {
+    if (m_growing.size() + size > chunkBytes) {
         seal();
     }
-    if (!m_open) {
-        m_open.emplace().reserve(std::max(size, chunkBytes));
+    if (!std::exchange(m_isOpen, true)) {
+        m_growing.reserve(std::max(size, chunkBytes));
         ++m_lastId;
     }
-    const engine::PayloadRef payload{m_lastId, static_cast<quint32>(m_open->size()), static_cast<quint32>(size)};
-    m_open->append(first.view()).append(second.view());
+    const engine::PayloadRef payload{m_lastId, static_cast<quint32>(m_growing.size()), static_cast<quint32>(size)};
+    m_growing.append(first.view()).append(second.view());
     return payload;
 }
 
@@ -98,12 +98,15 @@ void Chunks::lend(const ById& chunks, const std::function<void()>& use)
 
 void Chunks::seal()
 {
-    if (m_open) {
-        if (m_open->size() < chunkBytes * 7 / 8) {
-            m_open->squeeze();
-        }
-        m_uncollected.emplace(m_lastId, std::move(*m_open));
-        m_open.reset();
+    if (!std::exchange(m_isOpen, false)) {
+        return;
+    }
+    // A small one is copied. Shrinking it would leave a hole in the heap that is just too small for the next chunk.
+    if (m_growing.size() < chunkBytes * 7 / 8) {
+        m_uncollected.emplace(m_lastId, QByteArray(m_growing.constData(), m_growing.size()));
+        m_growing.resize(0);
+    } else {
+        m_uncollected.emplace(m_lastId, std::exchange(m_growing, {}));
     }
 }
 

@@ -33,7 +33,8 @@ private:
     void remember(quint64 id, const QByteArray& bytes);
 
     quint64 m_lastId = 0;
-    std::optional<QByteArray> m_open; ///< The chunk m_lastId, while it still grows.
+    bool m_isOpen = false; ///< Whether the chunk m_lastId still grows, in the next.
+    QByteArray m_growing;
     ById m_uncollected;
     ById m_committing;
     ById m_lent;
