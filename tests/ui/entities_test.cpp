@@ -30,7 +30,7 @@ private slots:
         press(Qt::Key_Return);
         UI_COMPARE(labelText(explorer, "entityTitle"), "events");
 
-        explorer.trigger("newSubscription");
+        explorer.click("subscribeToTopic");
         retype(explorer.find("name"), "audit");
         explorer.click("create");
         UI_COMPARE(treeRows(explorer), QStringList({"team/work: 0 messages, sessions", "events: 1 subscription",

@@ -199,7 +199,7 @@ private slots:
             press(Qt::Key_Tab);
             visited.append(QAccessible::queryAccessibleInterface(QApplication::focusWidget())->text(QAccessible::Name));
         }
-        QCOMPARE(visited, QStringList({"Entities", "Properties", "Delete", "Status", "Lock duration"}));
+        QCOMPARE(visited, QStringList({"Entities", "Properties", "Delete…", "Status", "Lock duration"}));
         explorer.screenshot("focus");
         press(Qt::Key_F6);
         QVERIFY(explorer.find("entityTree")->hasFocus());

@@ -9,23 +9,14 @@
 #include "ui/rules/workbench.h"
 #include "ui/theme/icons.h"
 #include "ui/widgets/format.h"
+#include "ui/widgets/header_tab_bar.h"
 #include "ui/widgets/helpers.h"
 
 #include <QStackedWidget>
-#include <QTabBar>
 #include <QToolButton>
 
 namespace busbar::ui {
 namespace {
-
-/// As tall as the header, so that its labels line up with the title and its mark lies on the line below.
-class HeaderTabBar : public QTabBar {
-protected:
-    QSize tabSizeHint(int index) const override
-    {
-        return {QTabBar::tabSizeHint(index).width(), fontMetrics().height() + 24};
-    }
-};
 
 std::vector<Tab> tabsOf(const EntityDescription& entity)
 {
@@ -85,6 +76,7 @@ EntityView::EntityView(const Connection& connection, const Connection& local, QA
     layout->addWidget(m_stack, 1);
     workbench->setParent(this); // As the last child, it outlives the pages that use it.
 
+    connect(m_routing, &RoutingPage::subscriptionRequested, this, &EntityView::subscriptionRequested);
     connect(m_tabBar, &QTabBar::currentChanged, this, &EntityView::showTabAt);
     connect(&catalog, &Catalog::changed, this, &EntityView::showTitles);
     onThemeChange(this, [this] { showTitles(); });
@@ -96,9 +88,6 @@ QLayout* EntityView::makeHeader(QAction* deleteAction)
     m_title->setTextInteractionFlags(Qt::TextSelectableByMouse);
     m_title->setMinimumWidth(1);
     m_traits->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
-    m_tabBar->setDrawBase(false);
-    m_tabBar->setExpanding(false);
-    m_tabBar->setUsesScrollButtons(false);
     QToolButton* remove = actionButton(deleteAction);
     remove->setToolButtonStyle(Qt::ToolButtonIconOnly);
 

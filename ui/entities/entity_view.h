@@ -35,6 +35,7 @@ signals:
     void goToRequested(const busbar::ui::Destination& destination);
     void noticed(busbar::ui::State state, const QString& text);
     void sendRequested();
+    void subscriptionRequested();
     void unsavedEditsChanged();
 
 private:

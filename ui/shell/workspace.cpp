@@ -75,6 +75,7 @@ Workspace::Workspace(const Connection& connection, const Connection& local, cons
     connect(m_entityView, &EntityView::goToRequested, this, &Workspace::goTo);
     connect(m_entityView, &EntityView::noticed, m_banner, &Banner::showMessage);
     connect(m_entityView, &EntityView::sendRequested, m_commands, &Commands::composeMessage);
+    connect(m_entityView, &EntityView::subscriptionRequested, actions.newSubscription, &QAction::trigger);
     connect(m_entityView, &EntityView::unsavedEditsChanged, this, &Workspace::leaveDeletedEntity, Qt::QueuedConnection);
     connectBroker();
 }
