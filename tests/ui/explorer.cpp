@@ -76,11 +76,6 @@ void screenshot(QWidget& window, const QString& name)
     }
 }
 
-void screenshotBoth(QWidget& window, const QString& name)
-{
-    screenshot(window, name);
-}
-
 Explorer::Explorer(const Topology& topology) : m_host(std::make_unique<RunningBroker>(topology))
 {
     open(m_host->ownerConnectionString());

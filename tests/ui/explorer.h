@@ -50,8 +50,6 @@ void click(QWidget& root, const QString& buttonName); ///< Waits until it is vis
 /// NAME-light.png and NAME-dark.png.
 void screenshot(QWidget& window, const QString& name);
 
-void screenshotBoth(QWidget& window, const QString& name);
-
 /// The real window at 1280×720 with fresh settings, connected over a socket to a real broker.
 class Explorer {
 public:

@@ -197,9 +197,9 @@ private slots:
         QStringList visited;
         for (int step = 0; step < 5; ++step) {
             press(Qt::Key_Tab);
-            visited.append(QAccessible::queryAccessibleInterface(QApplication::focusWidget())->text(QAccessible::Name));
+            visited.append(QApplication::focusWidget()->objectName());
         }
-        QCOMPARE(visited, QStringList({"Entities", "Properties", "Delete…", "Status", "Lock duration"}));
+        QCOMPARE(visited, QStringList({"entityTree", "entityTabs", "removeEntity", "status", "lockDuration"}));
         explorer.screenshot("focus");
         press(Qt::Key_F6);
         QVERIFY(explorer.find("entityTree")->hasFocus());

@@ -21,7 +21,6 @@ struct Destination {
     /// `id` is a MessageId, or any other id that the trace finds messages by.
     static Destination trace(const QString& id = {}) { return {{}, {}, id, Section::Trace}; }
     static Destination flow(const QString& name = {}) { return {{}, {}, name, Section::Flows}; }
-    static Destination pubSub() { return {{}, {}, {}, Section::PubSub}; }
 };
 
 } // namespace busbar::ui

@@ -89,6 +89,7 @@ QLayout* EntityView::makeHeader(QAction* deleteAction)
     m_title->setMinimumWidth(1);
     m_traits->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
     QToolButton* remove = actionButton(deleteAction);
+    remove->setObjectName("removeEntity");
     remove->setToolButtonStyle(Qt::ToolButtonIconOnly);
 
     auto* header = new QHBoxLayout;
