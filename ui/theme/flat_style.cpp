@@ -6,6 +6,7 @@
 #include <QApplication>
 #include <QKeyEvent>
 #include <QPainter>
+#include <QToolButton>
 
 namespace busbar::ui {
 namespace {
@@ -66,7 +67,8 @@ void FlatStyle::drawPrimitive(PrimitiveElement element, const QStyleOption* opti
     case PE_FrameFocusRect:
         if (showsFocus(widget)) {
             const bool isOnAccent = has(option, State_Item) && has(option, State_Selected);
-            drawBox(painter, option->rect.marginsRemoved(QMargins() + (isOnAccent ? 1 : 0)), Qt::transparent,
+            const QRect around = qobject_cast<const QToolButton*>(widget) ? widget->rect() : option->rect;
+            drawBox(painter, around.marginsRemoved(QMargins() + (isOnAccent ? 1 : 0)), Qt::transparent,
                     (isOnAccent ? palette.highlightedText() : palette.link()).color());
         }
         break;
