@@ -5,6 +5,7 @@
 #include "host/host.h"
 
 #include <QCoreApplication>
+#include <QDir>
 
 namespace busbar::cli {
 namespace {
@@ -71,9 +72,11 @@ void reportStart(const host::Options& options, const host::Host& host)
     for (const quint16 port : host.ports()) {
         ports += QString::number(port);
     }
-    printNote(QString("Listening on %1, %2 %3. Data is %4.")
-                  .arg(options.bind ? options.bind->toString() : "loopback", ports.size() == 1 ? "port" : "ports",
-                       ports.join(", "), options.dataFolder ? "in " + *options.dataFolder : "kept in memory only"));
+    printNote(
+        QString("Listening on %1, %2 %3. Data is %4.")
+            .arg(options.bind ? options.bind->toString() : "loopback", ports.size() == 1 ? "port" : "ports",
+                 ports.join(", "),
+                 options.dataFolder ? "in " + QDir::toNativeSeparators(*options.dataFolder) : "kept in memory only"));
     if (options.emulatorKey == access::EmulatorKey::Off) {
         printNote("The public key in the string below is turned off: put a secret key in its place.");
     }
