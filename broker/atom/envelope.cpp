@@ -92,6 +92,7 @@ Element descriptionElement(const QString& name)
 
 Element requestEntry(Element description)
 {
+    requirePrintable(description);
     Element entry{"entry", {}, {{"xmlns", atomNamespace}}};
     entry.add(contentElement(std::move(description)));
     return entry;

@@ -33,7 +33,7 @@ Element nothingThereFeed(Time now);
 /// An empty description, such as `QueueDescription`, with Azure's namespaces.
 Element descriptionElement(const QString& name);
 
-/// The body of a PUT.
+/// The body of a PUT. Throws Error for text that would arrive changed.
 Element requestEntry(Element description);
 
 /// The description inside an entry. Throws Error.

@@ -1,6 +1,7 @@
 #include "atom/xml.h"
 
 #include "model/error.h"
+#include "model/text.h"
 
 #include <QRegularExpression>
 #include <QXmlStreamReader>
@@ -9,8 +10,9 @@ namespace busbar::atom {
 namespace {
 
 constexpr int depthLimit = 32;
+constexpr qint64 elementLimit = 2'000'000;
 
-Element readElement(QXmlStreamReader& reader, int depth)
+Element readElement(QXmlStreamReader& reader, int depth, qint64& elementsRead)
 {
     Element element{reader.name().toString()};
     for (const QXmlStreamAttribute& attribute : reader.attributes()) {
@@ -18,12 +20,14 @@ Element readElement(QXmlStreamReader& reader, int depth)
     }
     if (depth > depthLimit) {
         reader.raiseError(QString("Elements are nested more than %1 deep.").arg(depthLimit));
+    } else if (++elementsRead > elementLimit) {
+        reader.raiseError(QString("There are more than %1 elements.").arg(elementLimit));
     }
     while (!reader.atEnd() && reader.readNext() != QXmlStreamReader::EndElement) {
         if (reader.isCharacters()) {
             element.text += reader.text();
         } else if (reader.isStartElement()) {
-            Element child = readElement(reader, depth + 1);
+            Element child = readElement(reader, depth + 1, elementsRead);
             if (child.attribute(u"nil") != "true") {
                 element.add(std::move(child));
             }
@@ -32,10 +36,10 @@ Element readElement(QXmlStreamReader& reader, int depth)
     return element;
 }
 
-QString printable(QString text)
+QString printable(const QString& text)
 {
     static const QRegularExpression forbidden(R"([\x{0}-\x{8}\x{b}\x{c}\x{e}-\x{1f}\x{fffe}\x{ffff}])");
-    return text.replace(forbidden, QString(QChar::ReplacementCharacter));
+    return wellFormed(text).replace(forbidden, QString(QChar::ReplacementCharacter));
 }
 
 void writeElement(QXmlStreamWriter& writer, const Element& element)
@@ -79,14 +83,16 @@ QString Element::attribute(QStringView attributeName) const
 
 Element parseXml(const QByteArray& text)
 {
+    checkXmlAttributes(text);
     QXmlStreamReader reader(text);
     Element root;
+    qint64 elementsRead = 0;
     while (!reader.atEnd()) {
         reader.readNext();
         if (reader.isDTD()) {
             reader.raiseError("A DTD is not allowed.");
         } else if (reader.isStartElement()) {
-            root = readElement(reader, 1);
+            root = readElement(reader, 1, elementsRead);
         }
     }
     if (reader.hasError()) {
@@ -96,6 +102,16 @@ Element parseXml(const QByteArray& text)
                                                     .arg(reader.errorString()));
     }
     return root;
+}
+
+void requirePrintable(const Element& element)
+{
+    if (printable(element.text) != element.text) {
+        throw Error(
+            ErrorKind::InvalidArgument,
+            QString("%1 holds a control character or the like, which Azure's XML cannot carry.").arg(element.name));
+    }
+    std::ranges::for_each(element.children, requirePrintable);
 }
 
 QByteArray printXml(const Element& root)

@@ -24,8 +24,11 @@ struct Element {
     QString attribute(QStringView attributeName) const; ///< Empty if absent.
 };
 
-/// Leaves out elements marked `nil`. Throws Error for bad XML, a DTD or deep nesting.
+/// Leaves out elements marked `nil`. Throws Error for bad XML, a DTD, deep nesting, or too many elements or attributes.
 Element parseXml(const QByteArray& text);
+
+/// Throws Error if printXml() would change the text of an element.
+void requirePrintable(const Element& element);
 
 /// UTF-8 without a declaration. A character that XML cannot hold becomes U+FFFD.
 QByteArray printXml(const Element& root);

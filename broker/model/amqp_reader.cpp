@@ -310,6 +310,10 @@ Reader Item::elements() const
     if (count > m_size) { // Elements without width would let a few bytes stand for billions.
         failMalformed("a list, map or array counts more elements than it has bytes");
     }
+    if (count > maxElements) {
+        throw Error(ErrorKind::Malformed,
+                    QString("An AMQP list, map or array has more than %1 elements.").arg(maxElements));
+    }
     reader.m_left = count;
     if (m_code >= 0xe0 && count > 0) {
         Item element;

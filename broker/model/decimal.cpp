@@ -26,7 +26,7 @@ int withoutDotNetShift(int biasedExponent)
 
 Decimal Decimal::fromText(const QString& text)
 {
-    static const QRegularExpression pattern(R"(\A\s*([-+]?)0*(\d*)(?<=\d)(?:\.(\d+))?\s*\z)");
+    static const QRegularExpression pattern(R"(\A\s*([-+]?)0*+(\d*+)(?<=\d)(?:\.(\d+))?\s*\z)");
     const auto match = pattern.match(text);
     const QString digits = match.captured(2) + match.captured(3);
     if (!match.hasMatch() || digits.size() > maxDigits) {

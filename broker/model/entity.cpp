@@ -10,6 +10,7 @@ namespace busbar {
 namespace {
 
 constexpr std::size_t maxAccessPolicies = 12;
+constexpr std::size_t maxRuleValues = 1000;
 
 [[noreturn]] void refuse(const QString& message)
 {
@@ -67,6 +68,31 @@ void validateRuleNames(const Address& subscription, const std::vector<Rule>& rul
         }
     }
     requireUniqueNames(rules, "rule");
+}
+
+/// The store and topology files keep them in a JSON object, which must be able to hold them all.
+void validateRuleValues(const Rule& rule, const Properties& values)
+{
+    if (values.size() > maxRuleValues) {
+        refuse(QString("The rule '%1' has more than %2 properties or parameters.")
+                   .arg(rule.name, QString::number(maxRuleValues)));
+    }
+    QSet<QString> names;
+    for (const Property& value : values) {
+        if (names.contains(value.name)) {
+            refuse(QString("The rule '%1' gives '%2' twice.").arg(rule.name, value.name.left(100)));
+        }
+        names.insert(value.name);
+    }
+}
+
+void validateRuleValues(const Rule& rule)
+{
+    const auto* sql = std::get_if<SqlExpression>(&rule.filter);
+    validateRuleValues(rule, sql ? sql->parameters : std::get<CorrelationFilter>(rule.filter).pattern.properties);
+    if (rule.action) {
+        validateRuleValues(rule, rule.action->parameters);
+    }
 }
 
 void validatePolicies(const std::vector<AccessPolicy>& policies)
@@ -138,6 +164,9 @@ void validate(const EntityDescription& entity)
         refuse("Rules belong to subscriptions, rule tests to topics, and access policies to queues and topics.");
     }
     validateRuleNames(entity.address, entity.rules);
+    for (const Rule& rule : entity.rules) {
+        validateRuleValues(rule);
+    }
     requireUniqueNames(entity.ruleTests, "rule test");
     validatePolicies(entity.accessPolicies);
 }

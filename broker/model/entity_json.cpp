@@ -1,4 +1,4 @@
-#include "model/json.h"
+#include "model/loose_json.h"
 #include "model/overloaded.h"
 #include "model/settings.h"
 
@@ -73,8 +73,7 @@ EntitySettings settingsFromJson(EntityKind kind, const Json& json)
     EntitySettings settings;
     for (const Setting& setting : settingsOf(kind)) {
         if (const Json* value = fields.find(setting.key)) {
-            setting.setText(settings,
-                            value->is_string() ? fromJson<QString>(*value) : QString::fromUtf8(printJson(*value)));
+            setting.setText(settings, memberText(*value));
         }
     }
     fields.refuseOthers();

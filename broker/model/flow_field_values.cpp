@@ -168,7 +168,8 @@ std::size_t choiceNamed(const QStringList& valid, const QString& text)
 
 std::vector<std::pair<QString, QString>> parseHeaderLines(const QString& lines)
 {
-    static const QRegularExpression header(R"(\A([A-Za-z0-9!#$%&'*+.^_`|~-]+)[ \t]*:[ \t]*([^\x00-\x08\x0a-\x1f]*)\z)");
+    static const QRegularExpression header(
+        R"(\A([A-Za-z0-9!#$%&'*+.^_`|~-]+)[ \t]*:[ \t]*+([^\x00-\x08\x0a-\x1f]*)\z)");
     std::vector<std::pair<QString, QString>> headers;
     QSet<QString> names;
     for (const QString& line : lines.split('\n')) {

@@ -1,5 +1,7 @@
 #include "model/http_record.h"
 
+#include "model/text.h"
+
 #include <QRegularExpression>
 
 namespace busbar {
@@ -108,6 +110,7 @@ QString withoutSecrets(QString text)
         QRegularExpression(R"re((://[^/:@\s"]*+:)[^/@\s"]++(?=@))re"),
         QRegularExpression(R"re((https?://)[^/:@\s"]++(?=@))re"),
     };
+    text = wellFormed(text);
     for (const QRegularExpression& form : forms) {
         text.replace(form, "\\1" + maskedSecret.toString());
     }

@@ -1,15 +1,13 @@
 #include "model/json.h"
 
-#include <QRegularExpression>
+#include "model/amqp_writer.h"
+#include "model/loose_json.h"
 
 #include <cmath>
-#include <set>
+#include <map>
 
 namespace busbar {
 namespace {
-
-constexpr std::size_t maxJsonDepth = 200;
-constexpr std::size_t maxJsonKeys = 20'000;
 
 [[noreturn]] void failExpecting(const char* expected, const Json& found)
 {
@@ -19,68 +17,30 @@ constexpr std::size_t maxJsonKeys = 20'000;
                                                          : QString::fromUtf8(printJson(found)).left(80)));
 }
 
-/// Builds a document, refusing depth that would overflow the stack when it is copied, width that an ordered object
-/// cannot search quickly, and a repeated key, of which one would silently be lost.
-class BoundedBuilder : public nlohmann::detail::json_sax_dom_parser<Json> {
-public:
-    using json_sax_dom_parser::json_sax_dom_parser;
-
-    // NOLINTBEGIN(bugprone-derived-method-shadowing-base-method): the parser is a template, and calls these.
-    bool start_object(std::size_t size) { return enter() && json_sax_dom_parser::start_object(size); }
-    bool start_array(std::size_t size) { return enter() && json_sax_dom_parser::start_array(size); }
-    bool end_object() { return leave() && json_sax_dom_parser::end_object(); }
-    bool end_array() { return leave() && json_sax_dom_parser::end_array(); }
-
-    bool key(std::string& name)
-    {
-        if (!m_keys.back().insert(name).second) {
-            fail(QString("the key '%1' appears twice in one object").arg(QString::fromStdString(name)));
-        }
-        if (m_keys.back().size() > maxJsonKeys) {
-            fail(QString("an object has more than %1 keys").arg(maxJsonKeys));
-        }
-        return json_sax_dom_parser::key(name);
+/// AMQP can carry values that their type's text cannot, such as a decimal of a thousand digits. Those keep their
+/// encoding.
+Json typedValueToJson(const Value& value)
+{
+    QString type = typeName(value);
+    QString text = toText(value);
+    try {
+        parseValue(type, text);
+    } catch (const Error&) {
+        const Value encoded = AmqpValue{amqp::Writer().value(value).take()};
+        type = typeName(encoded);
+        text = toText(encoded);
     }
-    // NOLINTEND(bugprone-derived-method-shadowing-base-method)
+    return {{"type", toJson(type)}, {"value", toJson(text)}};
+}
 
-    [[noreturn]] static void fail(const QString& cause)
-    {
-        throw Error(ErrorKind::InvalidArgument, "This is not valid JSON: " + cause + '.');
-    }
-
-private:
-    bool enter()
-    {
-        if (m_keys.size() == maxJsonDepth) {
-            fail(QString("it is nested more than %1 deep").arg(maxJsonDepth));
-        }
-        m_keys.emplace_back();
-        return true;
-    }
-
-    bool leave()
-    {
-        m_keys.pop_back();
-        return true;
-    }
-
-    std::vector<std::set<std::string>> m_keys;
-};
+Value typedValueFromJson(const Json& type, const Json& text)
+{
+    const Value value = parseValue(fromJson<QString>(type), memberText(text));
+    const auto* other = std::get_if<AmqpValue>(&value);
+    return other ? amqp::Reader(other->encoded).next().toValue() : value;
+}
 
 } // namespace
-
-Json parseJson(QByteArrayView text)
-{
-    Json json;
-    BoundedBuilder builder(json);
-    try {
-        Json::sax_parse(text.begin(), text.end(), &builder, Json::input_format_t::json, true, true);
-    } catch (const Json::exception& error) {
-        static const QRegularExpression libraryPrefix(R"(\A\[.*?\] (parse error )?)");
-        BoundedBuilder::fail(QString::fromUtf8(error.what()).remove(libraryPrefix).left(300));
-    }
-    return json;
-}
 
 QByteArray printJson(const Json& json, int indent)
 {
@@ -169,7 +129,7 @@ Json valueToJson(const Value& value)
     if (const auto* real = std::get_if<double>(&value); real && std::isfinite(*real)) {
         return *real;
     }
-    return {{"type", toJson(typeName(value))}, {"value", toJson(toText(value))}};
+    return typedValueToJson(value);
 }
 
 template <>
@@ -190,18 +150,22 @@ Value fromJson<Value>(const Json& json)
     if (!json.is_object() || json.size() != 2 || !json.contains("type") || !json.contains("value")) {
         failExpecting(R"(text, a number, true, false, null or {"type": ..., "value": ...})", json);
     }
-    const Json& value = json["value"];
-    return parseValue(fromJson<QString>(json["type"]),
-                      value.is_string() ? fromJson<QString>(value) : QString::fromUtf8(printJson(value)));
+    return typedValueFromJson(json["type"], json["value"]);
 }
 
 Json toJson(const Properties& properties)
 {
-    Json json = Json::object();
+    Json::object_t members; // Its operator[] would search it for each property.
+    members.reserve(properties.size());
+    std::map<std::string, Json*> byName;
     for (const Property& property : properties) {
-        json[property.name.toStdString()] = valueToJson(property.value);
+        const auto [named, isNew] = byName.try_emplace(property.name.toStdString());
+        if (isNew) {
+            named->second = &members.emplace_back(named->first, nullptr).second;
+        }
+        *named->second = valueToJson(property.value);
     }
-    return json;
+    return members;
 }
 
 template <>

@@ -87,6 +87,23 @@ void writeProperties(amqp::Writer& writer, const Head& head, Time start, Duratio
     });
 }
 
+/// A receiver's library would choke on any other, each time that the message came.
+bool hasTypeOfSection(const amqp::Item& item, quint64 code)
+{
+    switch (code) {
+    case section::Header:
+    case section::Properties:
+        return item.isList();
+    case section::MessageAnnotations:
+    case section::ApplicationProperties:
+        return item.isMap();
+    case section::Data:
+        return item.isBinary();
+    default:
+        return true;
+    }
+}
+
 /// Reads everything that decode() will, so that a message that was accepted can always be delivered.
 void checkReadable(const Head& head)
 {
@@ -135,10 +152,10 @@ std::optional<Duration> Head::timeToLive() const
     const Duration stated(header[TimeToLive].toInteger());
     if (stated < longestHeaderTimeToLive || properties[AbsoluteExpiryTime].isNull() ||
         properties[CreationTime].isNull()) {
-        return std::min(stated, never);
+        return std::clamp(stated, Duration(0), never);
     }
     const Time expiry = properties[AbsoluteExpiryTime].toTime();
-    return expiry >= latestTime ? never : std::clamp(expiry - properties[CreationTime].toTime(), stated, never);
+    return expiry >= latestTime ? never : std::min(std::max(expiry - properties[CreationTime].toTime(), stated), never);
 }
 
 std::optional<Time> Head::scheduledEnqueueTime() const
@@ -162,7 +179,7 @@ EncodedMessage EncodedMessage::split(const Bytes& whole)
         const amqp::Item item = reader.next();
         const quint64 code = item.descriptor().value_or(0);
         if (code < section::Header || code > section::Footer || (code < section::Data && previous >= section::Data) ||
-            (code == section::Data && !item.isBinary() && !item.isNull())) {
+            !(item.isNull() || hasTypeOfSection(item, code))) {
             throw Error(ErrorKind::Malformed, "The message holds something that is not an AMQP section in its place.");
         }
         previous = code;

@@ -23,8 +23,9 @@ QString numberText(Number number)
 /// Time holds milliseconds, so the remaining four digits of a tick count are handled apart.
 QString offsetText(DateTimeOffset offset)
 {
-    const auto whole = std::chrono::floor<std::chrono::seconds>(offset.sinceYearOne);
-    return isoTime(earliestTime + whole).chopped(1) + formatTimeSpan(offset.sinceYearOne - whole).mid(8) + 'Z';
+    const Ticks ticks = std::max(offset.sinceYearOne, Ticks::zero());
+    const auto whole = std::chrono::floor<std::chrono::seconds>(ticks);
+    return isoTime(earliestTime + whole).chopped(1) + formatTimeSpan(ticks - whole).mid(8) + 'Z';
 }
 
 template <typename T>

@@ -1,11 +1,16 @@
 #include "model/wrapper.h"
 
+#include "model/json_parser.h"
 #include "model/loose_json.h"
+#include "model/text.h"
 
+#include <QBuffer>
 #include <QXmlStreamReader>
 
 namespace busbar {
 namespace {
+
+constexpr std::size_t maxMetadata = 1000;
 
 [[noreturn]] void refuseWrapper(const QString& cause)
 {
@@ -36,15 +41,22 @@ QByteArray wrappedBody(const std::optional<QString>& base64)
     return std::move(*body);
 }
 
+void addMetadata(Wrapper& wrapper, const QString& key, const QString& value)
+{
+    wrapper.metadata[key] = value;
+    if (wrapper.metadata.size() > maxMetadata) {
+        refuseWrapper(QString("Its metadata has more than %1 items.").arg(maxMetadata));
+    }
+}
+
 Wrapper parseJsonWrapper(QByteArrayView content)
 {
-    const Json json = parseJson(content);
-    if (!json.is_object()) {
-        refuseWrapper("It is not an object.");
-    }
-    for (const auto& [key, value] : json.items()) {
-        wrapperMember(QString::fromStdString(key));
-    }
+    const Json json = parseJsonObject(content, [](const std::string& name, bool isStructured) {
+        const QString member = wrapperMember(QString::fromStdString(name));
+        if (isStructured && member != "metadata") {
+            refuseWrapper(QString("Its '%1' is not a single value.").arg(QString::fromStdString(name)));
+        }
+    });
     Wrapper wrapper{.body = wrappedBody(readMember<QString>(json, "body")),
                     .isTestRun = readMember<bool>(json, "isTestRun").value_or(false),
                     .testRunId = readMember<QString>(json, "testRunId").value_or(QString()),
@@ -52,7 +64,7 @@ Wrapper parseJsonWrapper(QByteArrayView content)
     if (const Json* metadata = findMember(json, QLatin1String("metadata"))) {
         requireObject(*metadata);
         for (const auto& [key, value] : metadata->items()) {
-            wrapper.metadata[QString::fromStdString(key)] = memberText(value);
+            addMetadata(wrapper, QString::fromStdString(key), memberText(value));
         }
     }
     return wrapper;
@@ -60,7 +72,11 @@ Wrapper parseJsonWrapper(QByteArrayView content)
 
 Wrapper parseXmlWrapper(QByteArrayView content)
 {
-    QXmlStreamReader xml(content.toByteArray());
+    checkXmlAttributes(content);
+    QBuffer source; // From a byte array the reader would decode everything first.
+    source.setData(QByteArray::fromRawData(content.data(), content.size()));
+    source.open(QIODevice::ReadOnly);
+    QXmlStreamReader xml(&source);
     while (!xml.atEnd() && xml.readNext() != QXmlStreamReader::StartElement) {
         if (xml.isDTD()) {
             refuseWrapper("It has a DTD.");
@@ -73,7 +89,7 @@ Wrapper parseXmlWrapper(QByteArrayView content)
         if (member == "metadata") {
             while (xml.readNextStartElement()) {
                 const QString key = xml.attributes().value("Key").toString();
-                wrapper.metadata[key] = xml.readElementText();
+                addMetadata(wrapper, key, xml.readElementText());
             }
         } else if (member == "body") {
             body = xml.readElementText();
@@ -128,7 +144,7 @@ QByteArray printXmlWrapper(const Wrapper& wrapper)
     if (xml.hasError()) {
         refuseWrapper("The metadata or an id holds a character that XML cannot carry.");
     }
-    return text;
+    return text.replace('\r', "&#xD;"); // A parser would turn a bare one into a line feed.
 }
 
 } // namespace
@@ -145,14 +161,12 @@ Wrapper parseWrapper(QByteArrayView content, WrapperType type)
 
 std::optional<Wrapper> findWrapper(QByteArrayView content)
 {
-    for (const auto parse : {parseJsonWrapper, parseXmlWrapper}) {
-        try {
-            return parse(content);
-        } catch (const Error&) {
-            continue;
-        }
+    const auto* start = std::ranges::find_if(content, [](char byte) { return byte > ' ' && byte <= '~'; });
+    try {
+        return parseWrapper(content, start != content.end() && *start == '<' ? WrapperType::Xml : WrapperType::Json);
+    } catch (const Error&) {
+        return std::nullopt;
     }
-    return std::nullopt;
 }
 
 QByteArray printWrapper(const Wrapper& wrapper, WrapperType type)

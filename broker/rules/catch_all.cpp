@@ -152,6 +152,9 @@ private:
     {
         auto known = std::ranges::find(m_parameters, value, &Property::value);
         if (known == m_parameters.end()) {
+            if (std::ssize(m_parameters) == maxTextLength) {
+                failObstacle("with it, the exact filter has more parameters than Azure allows characters.");
+            }
             known = m_parameters.insert(known, {QString("@p%1").arg(m_parameters.size() + 1), value});
         }
         Node parameter = parameterNode(known->name);

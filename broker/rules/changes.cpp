@@ -1,5 +1,6 @@
 #include "rules/changes.h"
 
+#include <QHash>
 #include <QSet>
 
 namespace busbar::rules {
@@ -16,6 +17,15 @@ std::optional<Value> fieldValue(const std::optional<Field>& field)
 bool isSameValue(const std::optional<Value>& left, const std::optional<Value>& right)
 {
     return left == right || (left && right && left->index() == right->index() && toText(*left) == toText(*right));
+}
+
+QHash<QString, const Value*> valuesByName(const Properties& properties)
+{
+    QHash<QString, const Value*> values;
+    for (const Property& property : properties) {
+        values.insert(property.name, values.value(property.name, &property.value));
+    }
+    return values;
 }
 
 } // namespace
@@ -38,12 +48,14 @@ std::vector<PropertyChange> changesBetween(const Message& before, const Message&
           fieldValue<Time>(before.scheduledEnqueueTime),
           fieldValue<Time>(after.scheduledEnqueueTime)});
 
+    const auto had = valuesByName(before.properties);
+    const auto has = valuesByName(after.properties);
     for (const Property& property : before.properties) {
-        const Value* kept = findProperty(after.properties, property.name, Qt::CaseSensitive);
+        const Value* kept = has.value(property.name);
         note({{Scope::User, property.name}, property.value, kept ? std::optional(*kept) : std::nullopt});
     }
     for (const Property& property : after.properties) {
-        if (!findProperty(before.properties, property.name, Qt::CaseSensitive)) {
+        if (!had.contains(property.name)) {
             note({{Scope::User, property.name}, std::nullopt, property.value});
         }
     }

@@ -27,16 +27,15 @@ Digits powerOfTen(unsigned exponent)
 
 Scaled readScaled(const QString& text)
 {
-    static const QRegularExpression form(R"(^([-+]?)(?=\.?[0-9])([0-9]*)\.?([0-9]*)$)");
+    static const QRegularExpression form(R"(^([-+]?)(?=\.?[0-9])([0-9]*+)\.?([0-9]*+)$)");
     const QRegularExpressionMatch parts = form.match(text);
     if (!parts.hasMatch()) {
         dotnet::fail("Input string was not in a correct format.");
     }
     const QString fraction = parts.captured(3);
-    Digits digits;
-    for (const QChar digit : parts.captured(2) + fraction) {
-        digits = digits * 10 + digit.digitValue();
-    }
+    std::string written = (parts.captured(2) + fraction).toStdString();
+    written.erase(0, written.find_first_not_of('0')); // They would make it octal.
+    const Digits digits(written);
     return {parts.captured(1) == u'-' ? -digits : digits, static_cast<unsigned>(fraction.size())};
 }
 

@@ -211,10 +211,10 @@ private:
     /// Two modules may declare one entity alike. Any other repetition is for the final check to refuse.
     void define(const EntityDescription& entity)
     {
-        std::vector<EntityDescription>& entities = m_import.topology.entities;
+        const std::vector<EntityDescription>& entities = m_import.topology.entities;
         const auto [known, isNew] = m_positions.try_emplace(entity.address.key(), entities.size());
         if (isNew || entities[known->second] != entity) {
-            entities.push_back(entity);
+            addEntity(m_import.topology, entity);
         }
     }
 

@@ -89,7 +89,7 @@ Filter readFilter(LooseObject& properties, const FilterTypes& types, const Warn&
 
 Warn warningOfRule(const QString& name, const Warn& warn)
 {
-    return [name, warn](const QString& text) { warn(QString("rule '%1': %2").arg(name, text)); };
+    return [name = name.left(100), warn](const QString& text) { warn(QString("rule '%1': %2").arg(name, text)); };
 }
 
 Rule readRule(const QString& name, LooseObject properties, const FilterTypes& types, const Warn& warn)

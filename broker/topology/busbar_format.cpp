@@ -49,7 +49,7 @@ void readEntities(const Json& list, EntityKind kind, const Address& topic, Topol
             forEachItem(fieldOf(fields, "ruleTests"), "rule test",
                         [&](const Json& test) { entity.ruleTests.push_back(fromJson<RuleTest>(test)); });
         }
-        topology.entities.push_back(entity);
+        addEntity(topology, entity);
         if (kind == EntityKind::Topic) {
             readEntities(fieldOf(fields, "subscriptions"), EntityKind::Subscription, entity.address, topology);
         }

@@ -79,7 +79,7 @@ void readEmulatorEntities(const Json& list, EntityKind kind, const Address& topi
             validKeys += "Rules";
             entity.rules = readRules(item.take("Rules"), warn);
         }
-        import.topology.entities.push_back(entity);
+        addEntity(import.topology, entity);
         if (kind == EntityKind::Topic) {
             validKeys += "Subscriptions";
             readEmulatorEntities(item.take("Subscriptions"), EntityKind::Subscription, entity.address, import);

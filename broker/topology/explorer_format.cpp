@@ -146,7 +146,7 @@ void readExplorerEntities(const Json& list, EntityKind kind, const Address& topi
                 warn(QString("TopicPath says '%1'; using the topic that it stands in.").arg(path));
             }
         }
-        import.topology.entities.push_back(entity);
+        addEntity(import.topology, entity);
         if (kind == EntityKind::Topic) {
             validKeys += "Subscriptions";
             readExplorerEntities(item.take("Subscriptions"), EntityKind::Subscription, entity.address, import);

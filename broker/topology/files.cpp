@@ -98,6 +98,7 @@ Topology Import::over(const Topology& current) const
 
 Import read(const QByteArray& bytes, const ReadOptions& options)
 {
+    checkFileSize(bytes.size());
     Import import = readByFormat(decodeText(bytes), options);
     checkTopology(import.topology, options.ruleCheck);
     if (import.format != Format::Arm && !(options.parameterFiles + options.parameters).isEmpty()) {

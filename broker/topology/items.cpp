@@ -3,11 +3,14 @@
 namespace busbar::topology {
 namespace {
 
+constexpr qsizetype longestName = 260;
+constexpr std::size_t mostEntities = 100'000;
+
 QString itemLabel(const Json& item, const QString& noun, qsizetype position)
 {
     for (const char* key : {"name", "Name", "Path"}) {
         if (item.contains(key) && item[key].is_string()) {
-            return QString("%1 '%2'").arg(noun, fromJson<QString>(item[key]));
+            return QString("%1 '%2'").arg(noun, fromJson<QString>(item[key]).left(longestName));
         }
     }
     return QString("%1 %2").arg(noun).arg(position);
@@ -36,7 +39,19 @@ Address addressOf(EntityKind kind, const Address& topic, const QString& name)
     if (name.isEmpty()) {
         throw Error(ErrorKind::InvalidArgument, "The name is empty.");
     }
+    if (name.size() > longestName) { // Now, since each warning and each subscription would repeat it.
+        throw Error(ErrorKind::InvalidArgument, QString("The name has more than %1 characters.").arg(longestName));
+    }
     return kind == EntityKind::Subscription ? Address{topic.name, name} : Address{QString(name).replace('~', '/')};
+}
+
+void addEntity(Topology& topology, const EntityDescription& entity)
+{
+    if (topology.entities.size() == mostEntities) {
+        throw Error(ErrorKind::QuotaExceeded,
+                    QString("A topology file may have at most %1 entities.").arg(mostEntities));
+    }
+    topology.entities.push_back(entity);
 }
 
 std::optional<qsizetype> chooseNamespace(const QStringList& names, const ReadOptions& options, Import& import)

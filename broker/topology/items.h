@@ -15,6 +15,8 @@ void forEachItem(const Json& list, const QString& noun, const std::function<void
 /// `topic` matters only for a subscription.
 Address addressOf(EntityKind kind, const Address& topic, const QString& name);
 
+void addEntity(Topology& topology, const EntityDescription& entity); ///< Throws Error if there are too many.
+
 /// Which of a file's namespaces to read, as the options say; it records them in `import`. Nothing if there is none, or
 /// if the choice is left for later. Throws Error, listing them.
 std::optional<qsizetype> chooseNamespace(const QStringList& names, const ReadOptions& options, Import& import);

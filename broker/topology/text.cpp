@@ -72,16 +72,22 @@ private:
 
 } // namespace
 
+void checkFileSize(qint64 size)
+{
+    if (size > largestFile) {
+        throw Error(ErrorKind::InvalidArgument, "A topology file may be at most 64 MiB.");
+    }
+}
+
 QByteArray readBytes(const QString& path)
 {
     QFile file(path);
     if (!file.open(QIODevice::ReadOnly)) {
         throw Error(ErrorKind::InvalidArgument, QString("Cannot read the file: %1.").arg(file.errorString()));
     }
-    QByteArray bytes = file.size() > largestFile ? QByteArray() : file.read(largestFile + 1);
-    if (std::max<qint64>(file.size(), bytes.size()) > largestFile) { // A pipe has no size.
-        throw Error(ErrorKind::InvalidArgument, "A topology file may be at most 64 MiB.");
-    }
+    checkFileSize(file.size());
+    QByteArray bytes = file.read(largestFile + 1);
+    checkFileSize(bytes.size()); // A pipe has no size.
     return bytes;
 }
 
@@ -89,7 +95,7 @@ QString decodeText(const QByteArray& bytes)
 {
     QStringDecoder decoder(QStringConverter::encodingForData(bytes).value_or(QStringConverter::Utf8));
     QString text = decoder(bytes);
-    if (decoder.hasError() || text.contains(QChar())) {
+    if (decoder.hasError() || text.contains(QChar()) || !text.isValidUtf16()) {
         throw Error(ErrorKind::InvalidArgument,
                     "The text is in an encoding that Busbar does not read. Save it as UTF-8.");
     }

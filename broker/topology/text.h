@@ -5,7 +5,8 @@
 /// From a file as people save it to a document. Everything throws Error.
 namespace busbar::topology {
 
-QByteArray readBytes(const QString& path); ///< At most 64 MiB.
+void checkFileSize(qint64 size); ///< At most 64 MiB.
+QByteArray readBytes(const QString& path);
 
 /// UTF-8, or whatever its byte-order mark says.
 QString decodeText(const QByteArray& bytes);

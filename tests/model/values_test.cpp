@@ -69,6 +69,30 @@ private slots:
         }
     }
 
+    /// Or a rule that holds one could not be loaded again, nor a page of messages be shown.
+    void valuesThatTextCannotHoldSurviveJson()
+    {
+        const Decimal vast{{0x5f, 0xfe, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1}};
+        for (const Value& value : {Value(vast), Value(Ticks::min()), Value(char32_t(0xfeff))}) {
+            QVERIFY(fromJson<Value>(parseJson(printJson(valueToJson(value)))) == value);
+        }
+    }
+
+    void aRuleNamesEachPropertyOnce()
+    {
+        const Rule rule{"r", CorrelationFilter{{.properties = {{"a", true}, {"a", false}}}}};
+        QVERIFY(errorThrownBy([&] { validate({EntityKind::Subscription, {"t", "s"}, {}, {rule}}); })
+                    .message()
+                    .contains("'a' twice"));
+    }
+
+    void aSectionOfTheWrongTypeIsRefused()
+    {
+        const QByteArray list =
+            amqp::Writer().described(amqp::descriptor::ApplicationProperties).stringArray({"a", "b"}).take();
+        QCOMPARE(errorThrownBy([&] { EncodedMessage::split(list); }).kind(), ErrorKind::Malformed);
+    }
+
     void aDecimalIsReadAsDotNetWritesIt()
     {
         const Decimal sent{{0x8c, 0x3c, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0x04, 0xe2}};

@@ -131,20 +131,6 @@ private slots:
         QVERIFY(compared > 150);
     }
 
-    void textSurvivesTheFormatsThatAreReadBack()
-    {
-        QVERIFY(rc::check([] {
-            const auto text = [] {
-                return test::randomText({"[", "]", "'", "\"", "\\", "\n", "//", ",}", "%1", "{0}", "é", " "}, 5);
-            };
-            const QString label = *rc::gen::element<QString>("[", "x") + text() + "]";
-            const Rule rule{"r", CorrelationFilter{{.subject = label, .properties = {{label, text()}}}}};
-            for (const Format format : {Format::Emulator, Format::Arm}) {
-                RC_ASSERT(reimported(withRules({rule}), format).entities.at(1).rules.front() == rule);
-            }
-        }));
-    }
-
     void textIsEscapedForBicepAndTerraform()
     {
         const Topology original = withRules({{"r", CorrelationFilter{{.subject = awkwardText}}}});

@@ -16,6 +16,9 @@ namespace {
 /// The most properties chosen for one example, which bounds the recursion.
 constexpr std::size_t maxChoices = 128;
 
+/// A long sum or pattern is one operand, but costs by its length.
+constexpr qsizetype charactersPerStep = 32;
+
 /// Beyond this, it pays to try a value first on the demands that mention it.
 constexpr std::size_t fewDemands = 2;
 
@@ -87,7 +90,7 @@ private:
 
     Outlook clauseOutlook(const Formula& clause, std::string& shape)
     {
-        m_budget -= std::ssize(clause.node->operands);
+        m_budget -= std::ssize(clause.node->operands) + clause.node->range.size() / charactersPerStep;
         const auto unchosen =
             std::ranges::find_if(clause.variables, [this](std::size_t index) { return !m_isChosen[index]; });
         if (unchosen != clause.variables.end()) {

@@ -11,6 +11,7 @@ inline constexpr qint64 maxRange = 10'000;
 /// Ours. A step is one call, one item of a list or object, or 32 characters read or written.
 inline constexpr qint64 maxSteps = 5'000'000;
 inline constexpr int maxDepth = 150;
+inline constexpr qint64 maxExpressionLength = 1'000'000;
 
 /// Throws Error of the kind QuotaExceeded, which alone is never put off until a value is needed.
 [[noreturn]] void failLimit(const QString& message);

@@ -167,6 +167,9 @@ Expression parseExpression(const QString& text, Budget& budget)
     if (text.startsWith(u"[[")) {
         return {.constant = text.sliced(1)};
     }
+    if (text.size() > maxExpressionLength) {
+        failLimit(QString("An expression has more than %1 characters.").arg(maxExpressionLength));
+    }
     return ExpressionParser(QStringView(text).sliced(1).chopped(1), budget).whole();
 }
 

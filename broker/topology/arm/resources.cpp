@@ -9,6 +9,8 @@
 namespace busbar::topology::arm {
 namespace {
 
+constexpr qsizetype maxNameLength = 1024;
+
 constexpr std::array allKinds{ResourceKind::Namespace, ResourceKind::Queue, ResourceKind::Topic,
                               ResourceKind::Subscription, ResourceKind::Rule};
 
@@ -36,7 +38,7 @@ std::optional<ResourceKind> kindOfType(const QString& type)
             return kind;
         }
     }
-    if (!type.contains(others)) {
+    if (!type.left(200).contains(others)) {
         fail(QString("The type '%1' is unknown. Valid types: %2.").arg(type.left(200), valid.join(", ")));
     }
     return std::nullopt;
@@ -146,6 +148,9 @@ private:
             return;
         }
         const Datum name = scope.evaluate(scope.field(resource, "name"), place.bound);
+        if (name.text().size() > maxNameLength) { // Each resource below it would repeat it.
+            name.refuse(QString("The name has more than %1 characters.").arg(maxNameLength));
+        }
         m_budget.spend(10 + name.text().size() / 32 + name.text().count(u'/'));
         QStringList names = name.text().split(u'/');
         const qsizetype levels = typeOf(kind).count(u'/');

@@ -133,6 +133,12 @@ private slots:
         QCOMPARE(reading.layers.front().bytes, body);
     }
 
+    void aPreviewUnzipsOnlyALittle()
+    {
+        QCOMPARE(preview(Body::fromData(gzipped("hello"))), "hello");
+        QVERIFY(preview(Body::fromData(gzipped(gzipped(QByteArray(8 * 1024 * 1024, 'x'))))).startsWith("1f 8b"));
+    }
+
     void cutsALongTextBetweenCharacters()
     {
         const Body body = Body::fromData(QByteArray("€").repeated(400'000));

@@ -42,9 +42,9 @@ std::vector<Format> formatsOf(const QByteArray& bytes)
     return {Format::Text, Format::Hex};
 }
 
-std::optional<Layer> innerLayer(const QByteArray& bytes)
+std::optional<Layer> innerLayer(const QByteArray& bytes, qsizetype unzipLimit)
 {
-    if (const auto content = openGzip(bytes)) {
+    if (const auto content = openGzip(bytes, unzipLimit)) {
         return Layer{"Unzipped", *content};
     }
     if (const auto content = openBinaryXml(bytes)) {
@@ -61,6 +61,37 @@ bool isStructured(const Body& body)
 {
     const amqp::Item first = amqp::Reader(body.sections().view()).next();
     return body.kind() != Body::Kind::Data && !first.isText() && !first.isBinary();
+}
+
+Reading readContent(const QString& name, const QByteArray& content, qsizetype unzipLimit)
+{
+    Reading reading;
+    try {
+        for (std::optional layer = Layer{name, content}; layer; layer = innerLayer(layer->bytes, unzipLimit)) {
+            if (reading.layers.size() == mostLayers) {
+                reading.problem = "It is packed more deeply than the viewer opens.";
+                break;
+            }
+            layer->formats = formatsOf(layer->bytes);
+            reading.layers.push_back(*layer);
+        }
+    } catch (const Error& error) {
+        reading.problem = error.message();
+    }
+    return reading;
+}
+
+Reading readBody(const Body& body, qsizetype unzipLimit)
+{
+    const QString name = "As sent";
+    try {
+        if (isStructured(body)) {
+            return {{Layer{name, body.sections().toByteArray(), {Format::Amqp, Format::Hex}}}};
+        }
+        return readContent(name, body.content(), unzipLimit);
+    } catch (const Error& error) {
+        return {{Layer{name, body.sections().toByteArray(), {Format::Hex}}}, error.message()};
+    }
 }
 
 QString withShortLines(QStringView text)
@@ -115,33 +146,12 @@ Format formatByStart(QStringView text)
 
 Reading read(const QString& name, const QByteArray& content)
 {
-    Reading reading;
-    try {
-        for (std::optional layer = Layer{name, content}; layer; layer = innerLayer(layer->bytes)) {
-            if (reading.layers.size() == mostLayers) {
-                reading.problem = "It is packed more deeply than the viewer opens.";
-                break;
-            }
-            layer->formats = formatsOf(layer->bytes);
-            reading.layers.push_back(*layer);
-        }
-    } catch (const Error& error) {
-        reading.problem = error.message();
-    }
-    return reading;
+    return readContent(name, content, largestUnzipped);
 }
 
 Reading read(const Body& body)
 {
-    const QString name = "As sent";
-    try {
-        if (isStructured(body)) {
-            return {{Layer{name, body.sections().toByteArray(), {Format::Amqp, Format::Hex}}}};
-        }
-        return read(name, body.content());
-    } catch (const Error& error) {
-        return {{Layer{name, body.sections().toByteArray(), {Format::Hex}}}, error.message()};
-    }
+    return readBody(body, largestUnzipped);
 }
 
 Print print(const Layer& layer, Format format)
@@ -161,8 +171,9 @@ QString preview(const Body& body)
 {
     constexpr qsizetype length = 200;
     constexpr qsizetype largestOpened = 2048;
-    const Layer layer =
-        body.sections().size() <= largestOpened ? read(body).layers.back() : Layer{{}, body.content(), {Format::Text}};
+    constexpr qsizetype unzipLimit = 256 * 1024; // It runs for each row of a table, on the window's thread.
+    const Layer layer = body.sections().size() <= largestOpened ? readBody(body, unzipLimit).layers.back()
+                                                                : Layer{{}, body.content(), {Format::Text}};
     if (layer.formats.front() == Format::Amqp) {
         return printAs(layer.bytes, Format::Amqp).left(2 * length).simplified();
     }
