@@ -30,14 +30,19 @@ inline quint32 remaining(quint32 from, quint32 granted, quint32 current)
 /// A frame without a body, which keeps a connection alive.
 void writeEmptyFrame(Writer& writer, quint16 channel = 0, bool isSasl = false);
 
-/// `writeFields` is given the writer, inside the performative's list.
+/// `writeFields` is given the writer, inside the performative's list. If it throws, nothing is written.
 template <typename Fields>
 void writeFrame(Writer& writer, quint16 channel, descriptor::Code code, const Fields& writeFields,
                 std::initializer_list<QByteArrayView> payload = {})
 {
     const qsizetype start = writer.size();
     writeEmptyFrame(writer, channel, code >= descriptor::SaslMechanisms);
-    writer.described(code).list([&] { writeFields(writer); });
+    try {
+        writer.described(code).list([&] { writeFields(writer); });
+    } catch (...) {
+        writer.truncate(start);
+        throw;
+    }
     for (const QByteArrayView part : payload) {
         writer.raw(part);
     }
