@@ -1,3 +1,4 @@
+#include "fuzz/mutations.h"
 #include "fuzz/samples.h"
 #include "fuzz/subject.h"
 #include "model/amqp_frames.h"
@@ -121,7 +122,11 @@ Subject amqpSubject()
     for (const Property& property : richMessage().properties) {
         words << encodingOf(property.value);
     }
-    return {{{checkValues, valueSeeds()}, {checkMessage, messageSeeds()}, connectionCheck()}, words};
+    return {{{checkValues, valueSeeds(), mutateAmqp},
+             {checkMessage, messageSeeds(), mutateAmqp},
+             connectionCheck(),
+             webSocketCheck()},
+            words};
 }
 
 } // namespace busbar::fuzz

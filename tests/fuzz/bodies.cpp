@@ -1,3 +1,4 @@
+#include "fuzz/mutations.h"
 #include "fuzz/samples.h"
 #include "fuzz/subject.h"
 #include "model/wrapper.h"
@@ -82,7 +83,7 @@ Subject bodiesSubject()
               {json, xml, dotNet, gzipped(json) + gzipped(xml), QByteArray("\xff\xfe{\0}\0", 6),
                printWrapper({gzipped(dotNet)}, WrapperType::Json), printWrapper({json}, WrapperType::Xml)}},
              {checkZipped, {dotNet}},
-             {checkSections, {map.take(), sequence.take(), Body::fromData(json).sections().toByteArray()}}},
+             {checkSections, {map.take(), sequence.take(), Body::fromData(json).sections().toByteArray()}, mutateAmqp}},
             {"@\014base64Binary", "\x1f\x8b\x08", "\xef\xbb\xbf", "\xf0\x9f\x9a\x8c", "<!--", "-->", "<![CDATA[", "]]>",
              "</", "/>", "\"body\":", "\xc0\x03\x02", "\xc1\x03\x02", "\xe0\x02\x02\x40"}};
 }

@@ -3,6 +3,8 @@
 #include "engine/engine.h"
 #include "fuzz/conversations.h"
 #include "fuzz/memory_storage.h"
+#include "fuzz/mutations.h"
+#include "fuzz/socket.h"
 #include "fuzz/subject.h"
 #include "model/amqp_frames.h"
 #include "model/json.h"
@@ -11,41 +13,6 @@
 
 namespace busbar::fuzz {
 namespace {
-
-/// A socket whose other end is the fuzzer.
-class Stream final : public QIODevice {
-public:
-    Stream() { open(ReadWrite | Unbuffered); }
-
-    void arrive(const QByteArray& bytes)
-    {
-        m_input += bytes;
-        emit readyRead();
-    }
-
-    const QByteArray& output() const { return m_output; }
-    bool isSequential() const override { return true; }
-    qint64 bytesAvailable() const override { return m_input.size(); }
-
-protected:
-    qint64 readData(char* data, qint64 most) override
-    {
-        const qint64 size = std::min<qint64>(most, m_input.size());
-        std::copy_n(m_input.constData(), size, data);
-        m_input.remove(0, size);
-        return size;
-    }
-
-    qint64 writeData(const char* data, qint64 size) override
-    {
-        m_output.append(data, size);
-        return size;
-    }
-
-private:
-    QByteArray m_input;
-    QByteArray m_output;
-};
 
 Topology smallNamespace()
 {
@@ -73,7 +40,7 @@ QByteArray framed(QByteArrayView body, quint16 channel)
     return frame.take();
 }
 
-void takeStep(QByteArrayView step, Stream& stream, engine::Clock& clock)
+void takeStep(QByteArrayView step, Socket& stream, engine::Clock& clock)
 {
     if (step.startsWith(Wait) && step.size() > 1) {
         clock.advance(std::chrono::seconds(5) * static_cast<quint8>(step[1]));
@@ -131,15 +98,14 @@ void checkConnection(const QByteArray& input)
     engine.apply(smallNamespace());
     const access::Access access(engine, {"primary", "secondary", "local"}, access::EmulatorKey::Loopback);
 
-    auto stream = std::make_unique<Stream>();
+    auto stream = std::make_unique<Socket>();
     bool hungUp = false;
     amqp::serve({stream.get(), true, [&] { hungUp = true; }, "127.0.0.1:1", "AMQP"}, engine, access);
     const QByteArray steps = input.startsWith("AMQP") ? input : logIn + input;
-    for (qsizetype start = 0; start < steps.size() && !hungUp;) {
-        const qsizetype found = steps.indexOf(stepSeparator, start);
-        const qsizetype end = found < 0 ? steps.size() : found;
-        takeStep(QByteArrayView(steps).sliced(start, end - start), *stream, clock);
-        start = end + stepSeparator.size();
+    for (const QByteArray& step : stepsOf(steps)) {
+        if (!hungUp) {
+            takeStep(step, *stream, clock);
+        }
     }
     checkAnswers(stream->output());
     stream.reset();
@@ -156,7 +122,7 @@ void checkConnection(const QByteArray& input)
 
 Check connectionCheck()
 {
-    return {checkConnection, conversations()};
+    return {checkConnection, conversations(), mutateConversation};
 }
 
 } // namespace busbar::fuzz

@@ -217,6 +217,15 @@ QByteArrayList managementScripts()
 
 } // namespace
 
+QByteArrayList stepsOf(const QByteArray& conversation)
+{
+    QByteArrayList steps;
+    for (const QString& step : QString::fromLatin1(conversation).split(QString::fromLatin1(stepSeparator))) {
+        steps << step.toLatin1();
+    }
+    return steps;
+}
+
 QByteArray logInSteps()
 {
     const auto plain = [](Writer& out) {
@@ -237,7 +246,19 @@ QByteArrayList conversations()
                                      .transfer(2, noteBytes())
                                      .raw("W\x7f")
                                      .text();
-    return messagingScripts() + managementScripts() + QByteArrayList{logInSteps(), withToken};
+    // Its target claims a field that it lacks, which shows only while the broker writes its answer.
+    const QByteArray cutAttach = Script()
+                                     .frame(code::Attach,
+                                            [](Writer& out) {
+                                                out.utf8("l")
+                                                    .uint32(0)
+                                                    .boolean(false)
+                                                    .null(3)
+                                                    .described(code::Target)
+                                                    .encoded("\xc0\x08\x02\xa1\x05queue");
+                                            })
+                                     .text();
+    return messagingScripts() + managementScripts() + QByteArrayList{logInSteps(), withToken, cutAttach};
 }
 
 } // namespace busbar::fuzz

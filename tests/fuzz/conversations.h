@@ -14,7 +14,8 @@ enum StepStart : char {
     Wait = 'W', ///< The next byte is a number of 5 s.
 };
 
-QByteArray logInSteps(); ///< Up to an open session.
+QByteArrayList stepsOf(const QByteArray& conversation); ///< Never empty.
+QByteArray logInSteps();                                ///< Up to an open session.
 
 /// A conversation for each thing that a client can do. Those that start with `AMQP` are not preceded by logInSteps().
 QByteArrayList conversations();

@@ -1,3 +1,4 @@
+#include "fuzz/mutations.h"
 #include "fuzz/subject.h"
 
 #include <QCoreApplication>
@@ -16,6 +17,12 @@ Subject& chosenSubject()
 {
     static Subject subject;
     return subject;
+}
+
+const Check& checkChosenBy(char selector)
+{
+    const std::vector<Check>& checks = chosenSubject().checks;
+    return checks[static_cast<quint8>(selector) % checks.size()];
 }
 
 QString optionValue(const QString& name)
@@ -87,11 +94,24 @@ extern "C" int LLVMFuzzerInitialize(int* count, char*** arguments)
     return 0;
 }
 
-extern "C" int LLVMFuzzerTestOneInput(const quint8* data, std::size_t size)
+extern "C" int LLVMFuzzerTestOneInput(const char* data, std::size_t size)
 {
-    const std::vector<busbar::fuzz::Check>& checks = busbar::fuzz::chosenSubject().checks;
     if (size > 0) {
-        checks[data[0] % checks.size()].run(QByteArrayView(data, static_cast<qsizetype>(size)).sliced(1).toByteArray());
+        busbar::fuzz::checkChosenBy(*data).run(QByteArray(data + 1, static_cast<qsizetype>(size) - 1));
     }
     return 0;
+}
+
+extern "C" std::size_t LLVMFuzzerCustomMutator(char* data, std::size_t size, std::size_t room, unsigned seed)
+{
+    using namespace busbar::fuzz;
+    QRandomGenerator random(seed);
+    if (const auto mutate = size > 0 ? checkChosenBy(*data).mutate : nullptr; mutate && random.bounded(3) > 0) {
+        const auto changed =
+            accepted([&] { return mutate(QByteArray(data + 1, static_cast<qsizetype>(size) - 1), random); });
+        if (changed && std::cmp_less(changed->size(), room)) {
+            return std::ranges::copy(*changed, data + 1).out - data;
+        }
+    }
+    return LLVMFuzzerMutate(data, size, room);
 }

@@ -3,6 +3,7 @@
 #include "model/error.h"
 
 #include <QByteArrayList>
+#include <QRandomGenerator>
 
 #include <optional>
 #include <vector>
@@ -13,6 +14,7 @@ namespace busbar::fuzz {
 struct Check {
     void (*run)(const QByteArray& input);
     QByteArrayList seeds; ///< Sound inputs to start from, and those that once showed a fault.
+    QByteArray (*mutate)(const QByteArray& input, QRandomGenerator& random) = nullptr; ///< See mutations.h.
 };
 
 /// Parsers that share a vocabulary. An input's first byte chooses the check, which gets the rest.
@@ -28,7 +30,9 @@ Subject topologySubject();
 Subject wrappersSubject();
 Subject bodiesSubject();
 
-Check connectionCheck(); ///< A part of amqpSubject().
+// Parts of amqpSubject().
+Check connectionCheck();
+Check webSocketCheck();
 
 /// Ends the program unless the claim holds.
 void require(bool holds, const char* claim);

@@ -2,6 +2,7 @@
 #include "atom/envelope.h"
 #include "atom/responses.h"
 #include "atom/rule_description.h"
+#include "fuzz/mutations.h"
 #include "fuzz/samples.h"
 #include "fuzz/subject.h"
 #include "model/settings.h"
@@ -148,7 +149,7 @@ QByteArrayList topologyWords()
     }
     for (const EntityKind kind : {EntityKind::Topic, EntityKind::Subscription}) {
         for (const Setting& setting : settingsOf(kind)) {
-            words << '"' + QByteArray(setting.key) + "\":";
+            words << setting.key;
         }
     }
     return words;
@@ -169,7 +170,8 @@ Subject topologySubject()
     for (const Format format : {Format::Busbar, Format::Emulator, Format::Arm}) {
         files << printJson(parseJson(topology::exportAs(sampleTopology(), format).text));
     }
-    return {{{checkExpression, expressions}, {checkFile, files}, {checkAtom, atomSeeds()}}, topologyWords()};
+    return {{{checkExpression, expressions}, {checkFile, files, mutateJson}, {checkAtom, atomSeeds()}},
+            topologyWords()};
 }
 
 } // namespace busbar::fuzz

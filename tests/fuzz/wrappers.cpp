@@ -1,4 +1,5 @@
 #include "flows/envelope.h"
+#include "fuzz/mutations.h"
 #include "fuzz/samples.h"
 #include "fuzz/subject.h"
 #include "model/blob_reference.h"
@@ -132,21 +133,24 @@ Subject wrappersSubject()
                          "<!---->"};
     for (const StepType& type : stepTypes()) {
         for (const FlowField& field : type.fields) {
-            words << '"' + QByteArray(field.key) + "\":";
+            words << field.key;
         }
     }
-    return {
-        {{checkWrapper, {printWrapper(wrapper, WrapperType::Json), printWrapper(wrapper, WrapperType::Xml)}},
-         {checkBlobReference, {"https://host/blobs/c/n?sig=1", printBlobReference({QUrl("http://host/a"), "a", "i"})}},
-         {checkEnvelope, {flows::printEnvelope({"content", {}, received})}},
-         {checkFlow, flowSeeds()},
-         {checkJson, {"{\"a\": [1, -2.5, {\"b\": null}, \"\\u00e9\"], /* c */ \"d\": true}"}},
-         {checkForm<ReceivedMessage>, printedSeed(received)},
-         {checkForm<ActionRequest>, printedSeed(action)},
-         {checkForm<EntityDescription>, printedSeed(entity)},
-         {checkForm<Fault>, printedSeed(Fault{.calls = {FaultCall::Send}, .count = 1})},
-         {checkForm<PubSubSettings>, printedSeed(PubSubSettings())}},
-        words};
+    std::vector<Check> checks{
+        {checkWrapper, {printWrapper(wrapper, WrapperType::Json), printWrapper(wrapper, WrapperType::Xml)}},
+        {checkBlobReference, {"https://host/blobs/c/n?sig=1", printBlobReference({QUrl("http://host/a"), "a", "i"})}},
+        {checkEnvelope, {flows::printEnvelope({"content", {}, received})}},
+        {checkFlow, flowSeeds()},
+        {checkJson, {"{\"a\": [1, -2.5, {\"b\": null}, \"\\u00e9\"], /* c */ \"d\": true}"}},
+        {checkForm<ReceivedMessage>, printedSeed(received)},
+        {checkForm<ActionRequest>, printedSeed(action)},
+        {checkForm<EntityDescription>, printedSeed(entity)},
+        {checkForm<Fault>, printedSeed(Fault{.calls = {FaultCall::Send}, .count = 1})},
+        {checkForm<PubSubSettings>, printedSeed(PubSubSettings())}};
+    for (Check& check : checks) {
+        check.mutate = mutateJson;
+    }
+    return {checks, words};
 }
 
 } // namespace busbar::fuzz

@@ -6,6 +6,7 @@
 #include "support/capped.h"
 #include "support/registry.h"
 
+#include <QStringEncoder>
 #include <QTest>
 
 // Each case runs under caps that its quadratic or unbounded form would pass many times over.
