@@ -11,6 +11,9 @@
 namespace busbar::amqp {
 namespace {
 
+/// Of one list, map or array. An element may take no bytes at all, and far more once it is read.
+constexpr quint32 maxElements = 1'000'000;
+
 [[noreturn]] void failMalformed(const QString& cause)
 {
     throw Error(ErrorKind::Malformed, "The bytes are not valid AMQP: " + cause + '.');

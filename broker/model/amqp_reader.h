@@ -10,9 +10,6 @@ namespace busbar::amqp {
 
 class Reader;
 
-/// Of one list, map or array. An element may take no bytes at all, and far more once it is read.
-inline constexpr quint32 maxElements = 1'000'000;
-
 /// One AMQP 1.0 value, viewed in place; it lives no longer than the bytes. Default-constructed, it is null.
 /// Accessors take every encoding of their type and throw Error (Malformed) for another type.
 class Item {
@@ -22,7 +19,6 @@ public:
     bool isNull() const { return m_code == 0x40; }
     bool isText() const { return (m_code & 0xed) == 0xa1; } ///< String or symbol.
     bool isBinary() const { return (m_code & 0xef) == 0xa0; }
-    bool isList() const { return m_code == 0x45 || (m_code & 0xef) == 0xc0; }
     bool isMap() const { return (m_code & 0xef) == 0xc1; }
     bool isDescribed() const { return m_descriptor != nullptr; }
 

@@ -93,7 +93,7 @@ bool hasTypeOfSection(const amqp::Item& item, quint64 code)
     switch (code) {
     case section::Header:
     case section::Properties:
-        return item.isList();
+        return QByteArrayView("\x45\xc0\xd0").contains(item.undescribed().encoded().front()); // A list.
     case section::MessageAnnotations:
     case section::ApplicationProperties:
         return item.isMap();

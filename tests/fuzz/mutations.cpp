@@ -57,7 +57,7 @@ QByteArray mutateItem(const QByteArray& encoded, QRandomGenerator& random)
         const QByteArray value = item.undescribed().encoded().toByteArray();
         return encoded.chopped(value.size()) + mutateItem(value, random);
     }
-    if ((item.isList() || item.isMap()) && descends) {
+    if ((item.isMap() || encoded.startsWith('\xd0')) && descends) {
         QByteArrayList elements = encodingsIn(item.elements());
         if (elements.isEmpty() || random.bounded(8) == 0) {
             elements << anyAmqpValue(random);
