@@ -33,7 +33,9 @@ def check_desktop_entry(root: Root, window: str) -> None:
     desktop = configparser.ConfigParser()
     desktop.read(file)
     entry = desktop["Desktop Entry"]
-    expect(f'"{entry["StartupWMClass"]}"' in window and f'"{file.stem}"' in window,
+    # X11 matches a window by its class, and Wayland by the name of the file, which the program must therefore hold.
+    program = root.file(f"/usr/bin/{entry['Exec']}").read_bytes()
+    expect(f'"{entry["StartupWMClass"]}"' in window and file.stem.encode() in program,
            "the desktop entry and AppStream data are valid, and name the window")
     expect("Icon (" in window and root.file(f"/usr/share/icons/hicolor/scalable/apps/{entry['Icon']}.svg").exists(),
            "the window and the entry have an icon")

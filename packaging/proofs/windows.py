@@ -113,6 +113,7 @@ def prove_wine_tests() -> None:
     with new_prefix("tests"):
         # Wine hides variables that start with QT_, and passes on those that start with WINEQT_.
         print(run("ctest", "--test-dir", build, "-R", "^(engine|store)/", "--output-on-failure", "--no-tests=error",
+                  "--parallel", "4",  # They mostly wait for Wine's server.
                   WINEPATH=";".join(map(windows_path, [sdk / "bin", *runtimes])), WINEQT_FORCE_STDERR_LOGGING="1",
                   WINEQT_ENABLE_REGEXP_JIT="0",  # As in the programs: see no_regex_jit.cpp.
                   WINEQT_PLUGIN_PATH=windows_path(sdk / "plugins")))
