@@ -1,6 +1,7 @@
 #include "model/key_mask.h"
 
 #include "model/http_record.h"
+#include "model/text.h"
 
 namespace busbar {
 namespace {
@@ -46,6 +47,7 @@ KeyMask::KeyMask(const QStringList& keys)
 
 QString KeyMask::hide(QString text) const
 {
+    text = wellFormed(text);
     return m_keys.pattern().isEmpty() ? text : text.replace(m_keys, maskedSecret.toString());
 }
 

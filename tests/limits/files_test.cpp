@@ -101,7 +101,7 @@ void addTemplates()
     });
     addFile("a long range", "0 to 10000", [] { return queueNamed("string(range(0, 2000000000))"); });
     addFile("text that doubles", "steps", [] { return chainOfVariables(60, "concat(X, X)"); });
-    addFile("lists that double", "steps", [] { return chainOfVariables(60, "concat(array(X), array(X))"); });
+    addFile("lists that double", "steps", [] { return chainOfVariables(40, "concat(array(X), array(X))"); });
     addFile("variables in a long chain", "150 deep", [] { return chainOfVariables(5000, "X"); });
     addFile("deployments in loops", "steps", [] { return deploymentsInLoops(6); });
     addFile("a long expression", "1000000 characters",

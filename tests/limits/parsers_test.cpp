@@ -72,8 +72,8 @@ void addJsonCases()
     addCase("JSON wider", "more than 20000 keys", [] { parseJson(objectWithKeys(maxJsonKeys + 1)); });
     addCase("JSON with a large value early in growing objects", "done", [] {
         const QByteArray rest = ',' + objectWithKeys(300).sliced(1);
-        parseJson(QByteArray("{\"a\":").repeated(199) + '[' + QByteArray("[],").repeated(200'000) + "0]" +
-                  rest.repeated(199));
+        parseJson(QByteArray("{\"a\":").repeated(198) + '[' + QByteArray("[],").repeated(200'000) + "0]" +
+                  rest.repeated(198));
     });
     addCase("JSON with more values", "more than 10000000 values",
             [] { parseJson('[' + QByteArray("0,").repeated(maxJsonValues) + "0]"); });

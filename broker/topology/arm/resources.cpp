@@ -38,7 +38,7 @@ std::optional<ResourceKind> kindOfType(const QString& type)
             return kind;
         }
     }
-    if (!type.left(200).contains(others)) {
+    if (type.size() > maxNameLength || !type.contains(others)) {
         fail(QString("The type '%1' is unknown. Valid types: %2.").arg(type.left(200), valid.join(", ")));
     }
     return std::nullopt;
