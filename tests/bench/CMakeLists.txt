@@ -7,7 +7,7 @@ endif()
 
 # busbar_window_bench(NAME sources...): a program that drives the real window with the tests' unoptimised helpers.
 function(busbar_window_bench name)
-    add_executable(${name} EXCLUDE_FROM_ALL ${ARGN} ../ui/explorer.cpp)
+    add_executable(${name} EXCLUDE_FROM_ALL ${ARGN} ../ui/audit.cpp ../ui/explorer.cpp)
     target_precompile_headers(${name} REUSE_FROM ui_test_headers)
     target_link_libraries(${name} PRIVATE test_support busbar_ui)
     # The linker keeps the first copy of each template, and that must be an optimised one.
