@@ -236,7 +236,7 @@ private slots:
 
     void loopsWithinLoopsStopAtTheLimit()
     {
-        QByteArray resources = armResource("/queues", "[padLeft('ns/q', 50000)]");
+        QByteArray resources = armResource("/queues", "[trim(padLeft('ns/q', 50000))]");
         for (int level = 0; level < 3; ++level) {
             resources = "{`copy`: {`count`: 800}, " + armModule("", resources, "").sliced(1);
         }
