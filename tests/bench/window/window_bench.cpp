@@ -205,13 +205,13 @@ void withALargeBody(qsizetype bytes)
     desktop.broker.withEngine([&](engine::Engine& engine) {
         engine.send({"work"}, {encode(textMessage("large", '[' + line.repeated(bytes / line.size()) + "{}]"))});
     });
-    measureStalls(
-        QString("A body of %1 MB: first rows").arg(bytes / 1'000'000), [&] { explorer.goTo("work"); },
-        [&] { return !cellOf(messageTableOf(explorer), 0).isEmpty(); });
-    const auto* body = explorer.window().findChild<ui::Desk*>()->front().pane()->findChild<QsciScintilla*>("body");
-    measureStalls(
-        QString("A body of %1 MB: open it").arg(bytes / 1'000'000), [&] { clickRow(messageTableOf(explorer), 0); },
-        [&] { return body->length() > 10'000; });
+    const auto pane = [&] { return explorer.window().findChild<ui::Desk*>()->front().pane(); };
+    const auto shown = [&] { return pane()->findChild<QsciScintilla*>("body")->length(); };
+    const QString title = QString("A body of %1 MB: ").arg(bytes / 1'000'000);
+    measureStalls(title + "its start", [&] { explorer.goTo("work"); }, [&] { return shown() > 0; });
+    measureStalls(title + "its first megabyte", [] {}, [&] { return shown() > 10'000; });
+    const auto* notice = pane()->findChild<QWidget*>("bodyNotice");
+    measureStalls(title + "read it all", [&] { explorer.click("bannerOffer"); }, [&] { return notice->isHidden(); });
 }
 
 } // namespace
