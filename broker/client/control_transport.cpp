@@ -120,7 +120,7 @@ void ControlTransport::transmit(const Call& request, const QByteArray& body, Rep
     connect(answer, &QNetworkReply::finished, this, [this, answer, text, reply] {
         answer->deleteLater();
         const std::optional<Error> failure = failureOf(*answer);
-        reply(failure ? Result<QByteArray>(*failure) : *text += answer->readAll());
+        reply(failure ? Result<QByteArray>(*failure) : text->append(answer->readAll()));
     });
 }
 

@@ -1,7 +1,7 @@
 #include "client/message_files.h"
 
 #include "client/job_work.h"
-#include "client/message_lines.h"
+#include "client/message_reader.h"
 #include "client/message_tools.h"
 #include "model/background.h"
 
@@ -110,18 +110,18 @@ public:
 
 private:
     struct Checking {
-        explicit Checking(const QString& path) : lines(path) {}
+        explicit Checking(const QString& path) : reader(path) {}
 
-        MessageLines lines;
+        MessageReader reader;
         qint64 count = 0;
     };
 
     void check()
     {
         const auto checkMore = [checking = m_checking] {
-            for (const qint64 end = checking->lines.bytesRead() + checkedAtOnce; checking->lines.bytesRead() < end;
+            for (const qint64 end = checking->reader.bytesRead() + checkedAtOnce; checking->reader.bytesRead() < end;
                  ++checking->count) {
-                if (!checking->lines.next()) {
+                if (!checking->reader.next()) {
                     return false;
                 }
             }
@@ -140,8 +140,8 @@ private:
 
     void load()
     {
-        const auto lines = std::make_shared<MessageLines>(m_path);
-        loadInBatches(*m_space, m_target, {[lines] { return lines->next(); }, m_checking->count, m_restores}, job(),
+        const auto reader = std::make_shared<MessageReader>(m_path);
+        loadInBatches(*m_space, m_target, {[reader] { return reader->next(); }, m_checking->count, m_restores}, job(),
                       then<SendTotals>([this](const SendTotals& totals) { finish(totals); }));
     }
 

@@ -1,4 +1,4 @@
-#include "client/message_lines.h"
+#include "client/message_reader.h"
 
 #include <QFileInfo>
 #include <QRegularExpression>
@@ -40,7 +40,7 @@ ReceivedMessage importedMessage(Json json)
     return received;
 }
 
-void MessageLines::open()
+void MessageReader::open()
 {
     const QString path = m_file.fileName();
     if (!m_file.open(QIODevice::ReadOnly)) {
@@ -52,7 +52,7 @@ void MessageLines::open()
     m_decoder = QStringDecoder(QStringConverter::encodingForData(m_file.peek(4)).value_or(QStringConverter::Utf8));
 }
 
-std::optional<ReceivedMessage> MessageLines::next()
+std::optional<ReceivedMessage> MessageReader::next()
 {
     if (!m_file.isOpen()) {
         open();
@@ -80,7 +80,7 @@ std::optional<ReceivedMessage> MessageLines::next()
     }
 }
 
-bool MessageLines::skipToObject()
+bool MessageReader::skipToObject()
 {
     for (bool isComment = false; has(0); skip(1)) {
         const QChar next = m_text.at(m_start);
@@ -102,7 +102,7 @@ bool MessageLines::skipToObject()
     return false;
 }
 
-qsizetype MessageLines::objectSize()
+qsizetype MessageReader::objectSize()
 {
     qsizetype size = 1;
     bool isInString = false;
@@ -122,13 +122,13 @@ qsizetype MessageLines::objectSize()
     return size;
 }
 
-void MessageLines::skip(qsizetype size)
+void MessageReader::skip(qsizetype size)
 {
     m_lineNumber += QStringView(m_text).sliced(m_start, size).count('\n');
     m_start += size;
 }
 
-bool MessageLines::has(qsizetype offset)
+bool MessageReader::has(qsizetype offset)
 {
     while (m_start + offset >= m_text.size() && !m_file.atEnd()) {
         m_text.remove(0, std::exchange(m_start, 0));

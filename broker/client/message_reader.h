@@ -12,9 +12,9 @@ ReceivedMessage importedMessage(Json json);
 
 /// Reads a file a message at a time: JSON objects one after another, as in JSON Lines, or in an array. It is UTF-8, or
 /// whatever its byte-order mark says. Every Error names the file and the line.
-class MessageLines {
+class MessageReader {
 public:
-    explicit MessageLines(const QString& path) : m_file(path) {}
+    explicit MessageReader(const QString& path) : m_file(path) {}
 
     /// Nothing at the end.
     std::optional<ReceivedMessage> next();

@@ -1,7 +1,7 @@
 #include "cli/messages/message_options.h"
 
 #include "cli/console.h"
-#include "client/message_lines.h"
+#include "client/message_reader.h"
 
 #include <QRegularExpression>
 
