@@ -9,7 +9,7 @@ void runUntil(const std::function<bool()>& done)
 {
     const QDeadlineTimer deadline(std::chrono::minutes(2));
     QTimer wakeUp;
-    wakeUp.start(100);
+    wakeUp.start(1); // On Windows, processEvents() may go on to wait after it has delivered the answer.
     while (!done()) {
         if (deadline.hasExpired()) {
             throw Error(ErrorKind::Internal, "The engine never answered.");
