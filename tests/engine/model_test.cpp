@@ -99,6 +99,8 @@ private:
     {
         Answer<T> answer;
         call(answer.reply());
+        QTimer wakeUp;
+        wakeUp.start(1); // On Windows, processEvents() may go on to wait after it has delivered the answer.
         while (!answer.hasArrived()) { // Answer::value() would wait in steps of 10 ms.
             QCoreApplication::processEvents(QEventLoop::WaitForMoreEvents);
         }
