@@ -83,7 +83,9 @@ Subject bodiesSubject()
               {json, xml, dotNet, gzipped(json) + gzipped(xml), QByteArray("\xff\xfe{\0}\0", 6),
                printWrapper({gzipped(dotNet)}, WrapperType::Json), printWrapper({json}, WrapperType::Xml)}},
              {checkZipped, {dotNet}},
-             {checkSections, {map.take(), sequence.take(), Body::fromData(json).sections().toByteArray()}, mutateAmqp}},
+             {checkSections,
+              {map.take(), sequence.take(), QByteArray(3000, '\x01'), Body::fromData(json).sections().toByteArray()},
+              mutateAmqp}},
             {"@\014base64Binary", "\x1f\x8b\x08", "\xef\xbb\xbf", "\xf0\x9f\x9a\x8c", "<!--", "-->", "<![CDATA[", "]]>",
              "</", "/>", "\"body\":", "\xc0\x03\x02", "\xc1\x03\x02", "\xe0\x02\x02\x40"}};
 }

@@ -94,6 +94,15 @@ Reading readBody(const Body& body, qsizetype unzipLimit)
     }
 }
 
+Layer unopenedLayer(const Body& body)
+{
+    try {
+        return {{}, body.content(), {Format::Text}};
+    } catch (const Error&) {
+        return {{}, body.sections().toByteArray(), {Format::Hex}};
+    }
+}
+
 QString withShortLines(QStringView text)
 {
     QString broken;
@@ -172,8 +181,8 @@ QString preview(const Body& body)
     constexpr qsizetype length = 200;
     constexpr qsizetype largestOpened = 2048;
     constexpr qsizetype unzipLimit = 256 * 1024; // It runs for each row of a table, on the window's thread.
-    const Layer layer = body.sections().size() <= largestOpened ? readBody(body, unzipLimit).layers.back()
-                                                                : Layer{{}, body.content(), {Format::Text}};
+    const Layer layer =
+        body.sections().size() <= largestOpened ? readBody(body, unzipLimit).layers.back() : unopenedLayer(body);
     if (layer.formats.front() == Format::Amqp) {
         return printAs(layer.bytes, Format::Amqp).left(2 * length).simplified();
     }
