@@ -60,15 +60,15 @@ def parse_table(lines: list[str]) -> list[Entry]:
 
 def read_commands(program: Path, words: list[str]) -> Iterator[Command]:
     """The command that the words name, then every command below it."""
-    no_desktop = {"QT_QPA_PLATFORM": "offscreen", "QT_LOGGING_RULES": "*=false"}
-    printed = subprocess.check_output([program, *words, "--help"], text=True, env=os.environ | no_desktop)
-    heading, *paragraphs = printed.replace(str(program), program.name).strip().split("\n\n")
+    no_home = {"HOME": "/nonexistent", "XDG_DATA_HOME": ""}  # A default must not name the packager's folders.
+    printed = subprocess.check_output([program, *words, "--help"], text=True, env=os.environ | no_home)
+    printed = printed.replace(str(program), program.name).replace(no_home["HOME"], "~")
+    heading, *paragraphs = printed.strip().split("\n\n")
     command = Command([program.name, *words])
-    for line in heading.splitlines():
-        if line.startswith("Usage: "):
-            command.usage = line.removeprefix("Usage: ")
-        else:
-            command.summary = line.rstrip(".")
+    summary, _, command.usage = heading.partition("Usage: ")
+    if not summary:  # Qt's parser puts the description below the usage.
+        summary, _, paragraphs[0] = paragraphs[0].partition(". ")
+    command.summary = " ".join(summary.split()).rstrip(".")
     for paragraph in paragraphs:
         title, *rows = paragraph.strip("\n").splitlines()
         if kind := re.fullmatch(r"(?:[\w ]+ )?(arguments|options|commands):", title, re.IGNORECASE):
