@@ -9,6 +9,8 @@
 
 #include <QThreadPool>
 
+#include <bit>
+
 namespace busbar::blobs {
 namespace {
 
@@ -90,7 +92,7 @@ void Store::getPart(const BlobName& name, qint64 offset, qint64 mostBytes, Reply
     const auto sum = size == info->size ? m_parts->ledger.find(name).checksum : std::nullopt; // A part has none.
     const auto read = [&shelf = m_parts->shelf, name, info = *info, offset, size, sum] {
         Blob blob{shelf.read(info.version, offset, size), info.contentType};
-        if (blob.content.size() != size || (sum && *sum != static_cast<qint64>(checksum(blob.content)))) {
+        if (blob.content.size() != size || (sum && *sum != std::bit_cast<qint64>(checksum(blob.content)))) {
             throw Error(ErrorKind::EntityNotFound, QString("The file of the blob '%1' is damaged.").arg(name.path()));
         }
         return blob;

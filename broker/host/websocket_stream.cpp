@@ -19,8 +19,8 @@ constexpr quint8 opcodeBits = 0x0f;
 // Its second.
 constexpr quint8 maskedBit = 0x80;
 constexpr quint8 lengthBits = 0x7f;
-constexpr quint8 lengthInTwoBytes = 126;
-constexpr quint8 lengthInEightBytes = 127;
+constexpr qint64 lengthInTwoBytes = 126;
+constexpr qint64 lengthInEightBytes = 127;
 
 constexpr qsizetype maskSize = 4;
 constexpr qsizetype longestFrameHead = 2 + 8 + maskSize;
@@ -191,9 +191,9 @@ void WebSocketStream::send(Opcode opcode, QByteArrayView payload)
     if (payload.size() < lengthInTwoBytes) {
         head += inNetworkOrder<quint8>(payload.size());
     } else if (std::in_range<quint16>(payload.size())) {
-        head += inNetworkOrder(lengthInTwoBytes) + inNetworkOrder<quint16>(payload.size());
+        head += inNetworkOrder<quint8>(lengthInTwoBytes) + inNetworkOrder<quint16>(payload.size());
     } else {
-        head += inNetworkOrder(lengthInEightBytes) + inNetworkOrder<qint64>(payload.size());
+        head += inNetworkOrder<quint8>(lengthInEightBytes) + inNetworkOrder<qint64>(payload.size());
     }
     m_socket.write(head.append(payload));
 }

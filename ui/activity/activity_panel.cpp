@@ -61,7 +61,7 @@ QString ActivityPanel::shownView() const
 
 void ActivityPanel::showView(const QString& name)
 {
-    for (QAction* toggle : toggles()) {
+    for (QAction* toggle : m_toggles->actions()) {
         toggle->setChecked(toggle->objectName() == name);
     }
 }

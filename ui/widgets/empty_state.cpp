@@ -7,8 +7,8 @@
 
 namespace busbar::ui {
 
-EmptyState::EmptyState(const QString& iconName, QWidget* parent)
-    : QWidget(parent), m_iconName(iconName), m_picture(new QLabel), m_title(headingLabel({}, 1.2)),
+EmptyState::EmptyState(QString iconName, QWidget* parent)
+    : QWidget(parent), m_iconName(std::move(iconName)), m_picture(new QLabel), m_title(headingLabel({}, 1.2)),
       m_sentence(plainLabel({}, State::Muted)), m_buttons(new QHBoxLayout)
 {
     setAutoFillBackground(true);

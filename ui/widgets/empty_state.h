@@ -13,7 +13,7 @@ class EmptyState : public QWidget {
     Q_OBJECT
 
 public:
-    explicit EmptyState(const QString& iconName, QWidget* parent = nullptr);
+    explicit EmptyState(QString iconName, QWidget* parent = nullptr);
 
     void setIcon(const QString& iconName);
     void setText(const QString& title, const QString& sentence);
