@@ -4,6 +4,8 @@
 
 #include <QTest>
 
+#include <deque>
+
 namespace busbar::test {
 
 /// More connections than the broker takes.

@@ -4,6 +4,8 @@
 
 #include <QTest>
 
+#include <deque>
+
 namespace busbar::test {
 
 /// Clients that stop reading, or trickle, cost bounded memory, and the bystander is served meanwhile.
