@@ -164,8 +164,8 @@ Subject topologySubject()
         "join(map(range(0, 3), lambda('x', padLeft(lambdaVariables('x'), 2, '0'))), my.f(uniqueString('a')))",
         "if(less(max(variables('w')), int('2')), union(variables('v'), json('{''b'': 1.5}')).a[0], null())",
         "split(replace(substring(resourceId('a/b', 'c'), 1), '/', ','), createArray(',', 'o'))",
-        "sort(take(items(createObject('a', 1, 'b', 2)), 2), lambda('x', 'y', not(equals(1, "
-        "reference('m').outputs.o.value))))"};
+        "sort(take(items(createObject('a', 1, 'b', 2)), 2), lambda('x', 'y', not(equals(1, 2))))",
+        "reference('m').outputs.o.value"};
     QByteArrayList files{armTemplate, explorerExport};
     for (const Format format : {Format::Busbar, Format::Emulator, Format::Arm}) {
         files << printJson(parseJson(topology::exportAs(sampleTopology(), format).text));

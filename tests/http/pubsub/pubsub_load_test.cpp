@@ -1,3 +1,4 @@
+#include "support/build.h"
 #include "support/paths.h"
 #include "support/program.h"
 #include "support/pubsub_client.h"
@@ -45,10 +46,10 @@ private slots:
         }
         QVERIFY(roundTrip.get());
         QVERIFY(served > 1);
-#if defined(Q_OS_LINUX) && !defined(__SANITIZE_ADDRESS__) && !defined(__SANITIZE_THREAD__)
+#ifdef Q_OS_LINUX
         const qint64 peak = peakMemoryOf(program.process().processId());
         qInfo("Peak memory: %lld MB; other calls served meanwhile: %d", peak >> 20, served);
-        QVERIFY(peak < 4 * requestSize);
+        QVERIFY(test::sanitized || peak < 4 * requestSize);
 #endif
     }
 
