@@ -1,11 +1,11 @@
 add_executable(busbar)
-busbar_sources(busbar FOLDERS cli)
+busbar_sources(busbar FOLDERS cli signals)
 target_include_directories(busbar PRIVATE .)
 target_link_libraries(busbar PRIVATE busbar_client busbar_host busbar_rules busbar_topology CLI11::CLI11)
 
 if(BUSBAR_EXPLORER)
     add_executable(busbar-explorer WIN32)
-    busbar_sources(busbar-explorer FOLDERS explorer HEADERS widget_headers)
+    busbar_sources(busbar-explorer FOLDERS explorer signals HEADERS widget_headers)
     target_include_directories(busbar-explorer PRIVATE .)
     target_link_libraries(busbar-explorer PRIVATE busbar_ui busbar_host)
 endif()

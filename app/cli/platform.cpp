@@ -1,6 +1,6 @@
 #include "cli/platform.h"
 
-#include <QCoreApplication>
+#include <QtGlobal>
 
 #include <fcntl.h>
 
@@ -14,18 +14,9 @@
 #include <unistd.h>
 
 #include <csignal>
-#include <thread>
 #endif
 
 namespace busbar::cli {
-namespace {
-
-void requestQuit()
-{
-    QMetaObject::invokeMethod(QCoreApplication::instance(), &QCoreApplication::quit, Qt::QueuedConnection);
-}
-
-} // namespace
 
 #ifdef Q_OS_WIN
 
@@ -40,24 +31,6 @@ void prepareStandardStreams()
 bool errorsGoToTerminal()
 {
     return _isatty(_fileno(stderr)) != 0;
-}
-
-struct QuitOnSignal::Waiter {
-    static BOOL WINAPI handle(DWORD)
-    {
-        requestQuit();
-        return TRUE;
-    }
-};
-
-QuitOnSignal::QuitOnSignal()
-{
-    SetConsoleCtrlHandler(Waiter::handle, TRUE);
-}
-
-QuitOnSignal::~QuitOnSignal()
-{
-    SetConsoleCtrlHandler(Waiter::handle, FALSE);
 }
 
 #else
@@ -76,31 +49,6 @@ void prepareStandardStreams()
 bool errorsGoToTerminal()
 {
     return isatty(STDERR_FILENO) != 0;
-}
-
-/// Every thread inherits the blocked signals and one waits for them, so no code runs inside a signal handler.
-struct QuitOnSignal::Waiter {
-    std::thread thread;
-};
-
-QuitOnSignal::QuitOnSignal() : m_waiter(std::make_unique<Waiter>())
-{
-    sigset_t stopSignals;
-    sigemptyset(&stopSignals);
-    sigaddset(&stopSignals, SIGINT);
-    sigaddset(&stopSignals, SIGTERM);
-    pthread_sigmask(SIG_BLOCK, &stopSignals, nullptr);
-    m_waiter->thread = std::thread([stopSignals] {
-        int received = 0;
-        sigwait(&stopSignals, &received);
-        requestQuit();
-    });
-}
-
-QuitOnSignal::~QuitOnSignal()
-{
-    pthread_kill(m_waiter->thread.native_handle(), SIGINT); // Wakes the waiter if no signal has.
-    m_waiter->thread.join();
 }
 
 #endif

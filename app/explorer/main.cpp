@@ -1,6 +1,7 @@
 #include "explorer/launcher.h"
 #include "model/data_folder.h"
 #include "model/version.h"
+#include "signals/quit_on_signal.h"
 #include "ui/shell/main_window.h"
 
 #include <QApplication>
@@ -74,6 +75,7 @@ int main(int argc, char** argv)
     QApplication::setDesktopFileName("local.busbar.Explorer");
     try {
         const busbar::host::Options options = busbar::explorer::readOptions(argc, argv);
+        const busbar::QuitOnSignal quitOnSignal;
         const QApplication application(argc, argv);
         busbar::ui::MainWindow window;
         const busbar::explorer::Launcher launcher(window, options);

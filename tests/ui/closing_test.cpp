@@ -1,11 +1,13 @@
 #include "explorer/launcher.h"
 #include "model/data_folder.h"
 #include "support/http_client.h"
+#include "support/paths.h"
 #include "support/registry.h"
 #include "support/running_broker.h"
 #include "tests/ui/steps.h"
 #include "ui/shell/main_window.h"
 
+#include <QProcess>
 #include <QSettings>
 
 namespace busbar::test {
@@ -33,6 +35,45 @@ void loadUntilClosed(quint16 port, std::atomic<int>& sent, std::atomic<int>& com
     });
 }
 
+/// Clients that keep the broker of a data folder busy.
+class Load {
+public:
+    explicit Load(const QString& folder) : m_folder(folder)
+    {
+        const quint16 port = findRunningBroker(folder).value().port.value();
+        while (m_clients.size() < clientCount) {
+            m_clients.push_back(
+                std::async(std::launch::async, [this, port] { loadUntilClosed(port, m_sent, m_completed); }));
+        }
+    }
+
+    bool isUnderWay() const { return m_completed > 200; }
+
+    void verifyCleanStop()
+    {
+        std::ranges::for_each(m_clients, &std::future<void>::get);
+        QCOMPARE(QDir(m_folder).entryList(QDir::Files), QStringList({"busbar.db", "keys.json"}));
+
+        // Each client's last call may have taken effect without an answer.
+        RunningBroker restarted({.dataFolder = m_folder, .ports = {0}});
+        const qint64 unanswered = restarted.info("work").counts.active - (m_sent - m_completed);
+        QVERIFY2(std::abs(unanswered) <= clientCount, QByteArray::number(unanswered));
+    }
+
+private:
+    static constexpr int clientCount = 4;
+
+    QString m_folder;
+    std::atomic<int> m_sent = 0;
+    std::atomic<int> m_completed = 0;
+    std::vector<std::future<void>> m_clients;
+};
+
+host::Options withOneQueue(const QTemporaryDir& folder)
+{
+    return {.dataFolder = folder.path(), .topology = oneQueue(), .ports = {0}};
+}
+
 } // namespace
 
 class ClosingTest : public QObject {
@@ -43,31 +84,43 @@ private slots:
 
     void closingTheWindowUnderLoadStopsTheBrokerCleanly()
     {
-        constexpr int clients = 4;
         const QTemporaryDir folder;
-        const host::Options options{.dataFolder = folder.path(), .topology = oneQueue(), .ports = {0}};
-        std::atomic<int> sent = 0;
-        std::atomic<int> completed = 0;
-        std::vector<std::future<void>> load;
+        std::optional<Load> load;
         {
             ui::MainWindow window;
-            const explorer::Launcher launcher(window, options);
+            const explorer::Launcher launcher(window, withOneQueue(folder));
             window.show();
             find(window, "address");
-            const quint16 port = findRunningBroker(folder.path()).value().port.value();
-            while (load.size() < clients) {
-                load.push_back(std::async(std::launch::async, [&, port] { loadUntilClosed(port, sent, completed); }));
-            }
-            UI_VERIFY(completed > 200);
+            load.emplace(folder.path());
+            UI_VERIFY(load->isUnderWay());
             QVERIFY(window.close());
         }
-        std::ranges::for_each(load, &std::future<void>::get);
-        QCOMPARE(QDir(folder.path()).entryList(QDir::Files), QStringList({"busbar.db", "keys.json"}));
+        load->verifyCleanStop();
+    }
 
-        // Each client's last call may have taken effect without an answer.
-        RunningBroker restarted(options);
-        const qint64 unanswered = restarted.info("work").counts.active - (sent - completed);
-        QVERIFY2(std::abs(unanswered) <= clients, QByteArray::number(unanswered));
+    void soDoesSigtermToTheProgram()
+    {
+#ifdef Q_OS_WIN
+        QSKIP("Windows has no SIGTERM.");
+#endif
+        const QTemporaryDir folder;
+        const QTemporaryDir settings;
+        QVERIFY(RunningBroker(withOneQueue(folder)).info("work").counts.active == 0);
+        QProcessEnvironment environment = QProcessEnvironment::systemEnvironment();
+        environment.insert("XDG_CONFIG_HOME", settings.path());
+        std::optional<Load> load;
+        QProcess program;
+        program.setProcessEnvironment(environment);
+        program.start(builtProgram("busbar-explorer"), {"--data", folder.path(), "--port", "0"});
+        UI_VERIFY(findRunningBroker(folder.path()).has_value());
+        load.emplace(folder.path());
+        UI_VERIFY(load->isUnderWay());
+
+        program.terminate();
+        QVERIFY(program.waitForFinished(uiTimeout));
+        QCOMPARE(program.exitStatus(), QProcess::NormalExit);
+        QCOMPARE(program.exitCode(), 0);
+        load->verifyCleanStop();
     }
 };
 

@@ -1,8 +1,8 @@
 #include "cli/commands.h"
 #include "cli/console.h"
-#include "cli/platform.h"
 #include "cli/topology/topology_file.h"
 #include "host/host.h"
+#include "signals/quit_on_signal.h"
 
 #include <QCoreApplication>
 #include <QDir>
