@@ -14,6 +14,16 @@ ElidingLabel::ElidingLabel(const QString& text)
     setText(text);
 }
 
+/// QLabel would ask for the height that its text has at its minimum width: a line for each word.
+QSize ElidingLabel::sizeHint() const
+{
+    if (!wordWrap() || minimumWidth() != 1) {
+        return QLabel::sizeHint();
+    }
+    const int width = fontMetrics().averageCharWidth() * 50;
+    return {1, heightForWidth(width)};
+}
+
 bool ElidingLabel::event(QEvent* event)
 {
     if (event->type() == QEvent::ToolTip && toolTip().isEmpty() && isSqueezed()) {

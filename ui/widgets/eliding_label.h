@@ -9,6 +9,8 @@ class ElidingLabel : public QLabel {
 public:
     explicit ElidingLabel(const QString& text);
 
+    QSize sizeHint() const override;
+
 protected:
     bool event(QEvent* event) override;
     void paintEvent(QPaintEvent* event) override;
