@@ -143,8 +143,8 @@ Subject rulesSubject()
 {
     const QByteArrayList seeds{
         "a = 1 AND (b LIKE 'x%' ESCAPE '!' OR NOT EXISTS(c))`SET a = a + 1; REMOVE b`a IN (1, 2)`a <> 1",
-        "int64 > 1.5e0 AND [string] IS NOT NULL`SET sys.Label = 'a' + guid; SET decimal = '1.25'`int64<=2`b NOT "
-        "IN('x')",
+        "int64 > 1.5e0 AND [string] IS NOT NULL`SET sys.Label = 'a' + guid; SET decimal = '1.25'`int64 <= 2",
+        "a = 1`REMOVE a`b NOT IN ('x')",
         "decimal * int32 / 7 % 2 < -uint32`SET int16 = decimal; SET float = double; SET char = 65; SET bool = 'true'",
         "datetime + timespan >= @datetimeoffset `SET sys.TimeToLive = '1.00:00:00'; SET datetime = '2030-01-01'",
         "guid = @guid OR p('a' + b) = newid()`SET guid = string; SET uri = 'x'`\"a\" = event-kind`'a' IN (b)",
