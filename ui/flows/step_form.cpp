@@ -127,7 +127,8 @@ void StepForm::addRow(QFormLayout& form, const FlowField& field, const Catalog& 
     named(row.editor, field.key, field.label)->setAccessibleDescription(field.help);
     row.note->setObjectName(QString(field.key) + "Note");
     row.note->setWordWrap(true);
-    row.note->setMinimumWidth(1); // It may quote a long value.
+    // A long value that it quotes must not widen it. The form reserves the height that it has at this width.
+    row.note->setMinimumWidth(fontMetrics().averageCharWidth() * 64);
     row.note->setAlignment(Qt::AlignTop);
     row.note->setContentsMargins(0, 0, 0, 4);
     addLabelled(form, field.label, row.editor, row.note);

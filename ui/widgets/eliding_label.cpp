@@ -14,16 +14,6 @@ ElidingLabel::ElidingLabel(const QString& text)
     setText(text);
 }
 
-/// QLabel would ask for the size that its text has at its minimum width: a line for each word.
-QSize ElidingLabel::sizeHint() const
-{
-    if (!wordWrap() || minimumWidth() != 1) {
-        return QLabel::sizeHint();
-    }
-    const int width = fontMetrics().averageCharWidth() * 70;
-    return {std::min(width, fontMetrics().horizontalAdvance(text().left(200)) + 1), heightForWidth(width)};
-}
-
 bool ElidingLabel::event(QEvent* event)
 {
     if (event->type() == QEvent::ToolTip && toolTip().isEmpty() && isSqueezed()) {

@@ -9,8 +9,6 @@ class ElidingLabel : public QLabel {
 public:
     explicit ElidingLabel(const QString& text);
 
-    QSize sizeHint() const override;
-
 protected:
     bool event(QEvent* event) override;
     void paintEvent(QPaintEvent* event) override;

@@ -148,7 +148,8 @@ void ActionDialog::open()
         cancel->setDefault(true);
         cancel->setFocus();
     }
-    resize(minimumWidth(), heightForWidth(minimumWidth()));
+    const int width = sizeHint().width();
+    resize(width, heightForWidth(width));
     FormDialog::open();
 }
 
