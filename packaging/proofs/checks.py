@@ -153,8 +153,9 @@ def check_window(name: str, explorer: Command, busbar: Command, data: str, patie
 
     def has_content() -> bool:
         run("import", "-window", "root", screenshot)
-        colours_below_toolbar = run("convert", screenshot, "-crop", "1000x500+50+100", "-format", "%k", "info:")
-        return int(colours_below_toolbar) > 10
+        # Within the connection string's field, with or without a title bar. It is blank until the broker has answered.
+        colours = run("convert", screenshot, "-crop", "150x10+345+219", "-format", "%k", "info:")
+        return int(colours) > 5
 
     find_window = ["xdotool", "search", "--onlyvisible", "--name", "Busbar"]
     with started(*explorer) as process:
@@ -168,7 +169,7 @@ def check_window(name: str, explorer: Command, busbar: Command, data: str, patie
 
         expect(eventually(lambda: succeeds(*find_window)), "the explorer opens its window")
         expect(eventually(lambda: succeeds(*busbar, "list", "--data", data)), "its broker answers")
-        expect(eventually(has_content), f"the window fills; see {screenshot}")
+        expect(eventually(has_content), f"the window shows its connection string; see {screenshot}")
         window = run(*find_window).split()[0]
         properties = run("xprop", "-id", window)
         run("xdotool", "windowfocus", "--sync", window, "key", "ctrl+q")
